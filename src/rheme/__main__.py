@@ -1,0 +1,3 @@
+from rheme.cli import main
+
+main()

@@ -1,0 +1,65 @@
+"""Text to `Document`, on the shipped networks or on a trained model's own copy of them."""
+
+import hashlib
+from dataclasses import replace
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from rheme.analysis.links import read_links
+from rheme.analysis.networks import SHIPPED, OnnxNetworks
+from rheme.analysis.parser import Parser
+from rheme.document import Document
+from rheme.errors import InputError
+
+LONGEST_TEXT = 5_000_000
+"""In characters."""
+
+
+class Analyser:
+    """The networks in the subfolders `parser` and `links` of `folder`. Each is loaded when it is first needed."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._links = OnnxNetworks(folder / "links")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return analyser, (self.folder,)
+
+    @cached_property
+    def parser(self) -> Parser:
+        return Parser(OnnxNetworks(self.folder / "parser"))
+
+    def fingerprint(self, network: str) -> str:
+        """A digest of the files of `parser` or `links`, which changes whenever its results may."""
+        digest = hashlib.sha256()
+        for path in sorted((self.folder / network).iterdir()):
+            digest.update(path.read_bytes())
+        return digest.hexdigest()[:16]
+
+    def analyse(self, document: Document, relations: bool = True, links: bool = False, threads: int = 1) -> Document:
+        """A copy with the layers that it lacked. `relations` asks for RST and PDTB, and `links` for link strengths."""
+        check_text(document.text)
+        parsed = self.parser.parse(document, relations, threads)
+        return self.with_links(parsed, threads) if links else parsed
+
+    def with_links(self, parsed: Document, threads: int = 1) -> Document:
+        """A copy of a document that has sentences, with the link network's verdict on each."""
+        return replace(parsed, links=read_links(self._links, parsed.texts(parsed.sentences), threads))
+
+
+@cache
+def analyser(folder: Path = SHIPPED) -> Analyser:
+    """The one analyser of a folder in this process."""
+    return Analyser(folder)
+
+
+def check_length(text: str) -> None:
+    if len(text) > LONGEST_TEXT:
+        raise InputError(f"the text has {len(text):,} characters, and the limit is {LONGEST_TEXT:,}; split it")
+
+
+def check_text(text: str) -> None:
+    check_length(text)
+    if not text or text.isspace():
+        raise InputError("the text is blank")

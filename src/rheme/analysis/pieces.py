@@ -1,0 +1,78 @@
+"""The parser's input: the word pieces of a text, with the shape of each word, in overlapping windows."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import chain, pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from rheme.analysis.spelling import plain
+from rheme.document import Span
+
+Indices = NDArray[np.int64]
+
+SHAPES = 17
+WINDOW = 224
+MARGIN = 16
+_UNKNOWN, _START, _END = 100, 101, 102  # BERT's [UNK], [CLS] and [SEP]
+
+
+class Pieces(NamedTuple):
+    ids: Indices
+    shapes: Indices
+    """For a word's first piece, 1 + its letter case (0 to 3) + 4 if no space precedes it + 8 if it starts a
+    paragraph. 0 for its later pieces."""
+    firsts: Indices
+    """[words]: the index of each word's first piece."""
+
+
+class Window(NamedTuple):
+    ids: Indices
+    shapes: Indices
+    kept: Indices
+    """The places in the window of the first pieces of the words that it answers for."""
+
+
+def word_splitter(tokenizer: Tokenizer) -> Callable[[str], tuple[list[int], int]]:
+    """A function from a word to its pieces and its letter case, which remembers common words."""
+
+    @lru_cache(maxsize=1 << 16)
+    def split(word: str) -> tuple[list[int], int]:
+        case = 0 if word.islower() else 2 if word.isupper() and len(word) > 1 else 1 if word[0].isupper() else 3
+        return tokenizer.encode(plain(word), add_special_tokens=False).ids or [_UNKNOWN], case
+
+    return split
+
+
+def to_pieces(
+    text: str, words: Sequence[Span], paragraph: NDArray[np.bool_], split: Callable[[str], tuple[list[int], int]]
+) -> Pieces:
+    """`paragraph` flags the words that start one."""
+    pieces, cases = zip(*(split(text[start:end]) for start, end in words), strict=True)
+    joined = np.array([start > 0 and not text[start - 1].isspace() for start, _ in words]) & ~paragraph
+    ids = np.fromiter(chain.from_iterable(pieces), np.int64)
+    firsts = np.cumsum([0, *map(len, pieces[:-1])], dtype=np.int64)
+    shapes = np.zeros_like(ids)
+    shapes[firsts] = 1 + np.array(cases) + 4 * joined + 8 * paragraph
+    return Pieces(ids, shapes, firsts)
+
+
+def windows(pieces: Pieces, size: int = WINDOW, margin: int = MARGIN) -> list[Window]:
+    """Equal shares of at most `size` pieces, each read with `margin` pieces of context on either side."""
+    total = len(pieces.ids)
+    count = -(-total // size)
+    found = []
+    for start, stop in pairwise(total * share // count for share in range(count + 1)):
+        low, high = max(0, start - margin), stop + margin
+        first, last = np.searchsorted(pieces.firsts, [start, stop])
+        found.append(
+            Window(
+                np.concatenate([[_START], pieces.ids[low:high], [_END]]),
+                np.concatenate([[0], pieces.shapes[low:high], [0]]),
+                pieces.firsts[first:last] - low + 1,
+            )
+        )
+    return [window for window in found if len(window.kept)]

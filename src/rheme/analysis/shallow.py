@@ -1,0 +1,87 @@
+"""The PDTB decoder: explicit relations around their connectives, and the others between neighbouring sentences."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rheme.analysis.labels import NEIGHBOUR_LABELS, REACH, SENSES
+from rheme.analysis.layout import trimmed
+from rheme.analysis.pieces import Indices
+from rheme.document import PdtbRelation, Span
+
+_WIDTH = 2 * REACH + 1
+_NO_EDU = -1e3  # the network gives places beyond the text a logit far below this
+
+
+def best_arguments(pointers: NDArray[np.float32]) -> tuple[Indices, NDArray[np.bool_]]:
+    """The best two stretches of EDUs that do not overlap, from logits [connectives, places, 4].
+
+    Returns the places [connectives, 4] of the first and last EDU of Arg1 and of Arg2, and whether there was room.
+    """
+    rows = np.arange(len(pointers))
+    places, totals = [], []
+    for order in ([0, 1, 2, 3], [2, 3, 0, 1]):
+        # Viterbi over four places in rising order, where the third must lie after the second.
+        tables = [pointers[:, :, order[0]]]
+        for step in (1, 2, 3):
+            best = np.maximum.accumulate(tables[-1], axis=1)
+            if step == 2:
+                best = np.concatenate([np.full((len(best), 1), -np.inf, dtype=np.float32), best[:, :-1]], axis=1)
+            tables.append(best + pointers[:, :, order[step]])
+        path = np.empty((len(pointers), 4), dtype=np.int64)
+        limit = np.full(len(pointers), _WIDTH)
+        for step in (3, 2, 1, 0):
+            path[:, order[step]] = np.where(np.arange(_WIDTH) < limit[:, None], tables[step], -np.inf).argmax(axis=1)
+            limit = path[:, order[step]] + (step != 2)
+        places.append(path)
+        totals.append(tables[3].max(axis=1))
+    better = np.argmax(totals, axis=0)
+    return np.array(places)[better, rows], np.max(totals, axis=0) > _NO_EDU
+
+
+def explicit_relations(
+    text: str,
+    edus: Sequence[Span],
+    connectives: Sequence[Span],
+    homes: Indices,
+    senses: NDArray[np.float32],
+    pointers: NDArray[np.float32],
+) -> list[PdtbRelation]:
+    places, possible = best_arguments(pointers)
+    relations = []
+    for index in np.flatnonzero(possible):
+        connective = connectives[index]
+        first1, last1, first2, last2 = (places[index] + homes[index] - REACH).tolist()
+        arg1 = _without(text, (edus[first1][0], edus[last1][1]), connective)
+        arg2 = _without(text, (edus[first2][0], edus[last2][1]), connective)
+        if arg1 and arg2:
+            relations.append(PdtbRelation("Explicit", SENSES[senses[index].argmax()], (connective,), arg1, arg2))
+    return relations
+
+
+def neighbour_relations(
+    edus: Sequence[Span], neighbours: Indices, logits: NDArray[np.float32], explicit: Sequence[PdtbRelation]
+) -> list[PdtbRelation]:
+    """An implicit relation or EntRel for each pair of sentences that has one and that no connective joins."""
+    middles = np.array([edus[middle][0] for middle in neighbours[:, 1]])
+    joined = set()
+    for relation in explicit:
+        one, other = sorted(np.searchsorted(middles, [relation.arg1[-1][1] - 1, relation.arg2[0][0]], side="right"))
+        if other - one == 1:
+            joined.add(one)
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    related = odds[:, -1] < odds[:, :-1].sum(axis=1)
+    relations = []
+    for index, (start, middle, stop) in enumerate(neighbours.tolist()):
+        if related[index] and index not in joined:
+            sense = NEIGHBOUR_LABELS[odds[index, :-1].argmax()]
+            arg1, arg2 = (edus[start][0], edus[middle - 1][1]), (edus[middle][0], edus[stop - 1][1])
+            relations.append(PdtbRelation("EntRel" if sense == "EntRel" else "Implicit", sense, (), (arg1,), (arg2,)))
+    return relations
+
+
+def _without(text: str, argument: Span, connective: Span) -> tuple[Span, ...]:
+    (start, stop), (low, high) = argument, connective
+    parts = [(start, min(stop, low)), (max(start, high), stop)]
+    return tuple(span for begin, end in parts if begin < end for span in trimmed(text, [begin], end))

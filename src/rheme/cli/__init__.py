@@ -1,0 +1,40 @@
+"""The `rheme` command. Each subcommand imports its machinery when it runs, to keep start-up short."""
+
+import os
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from rheme._version import __version__
+from rheme.errors import RhemeError, UsageError
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+for command in ("score", "parse", "report", "train", "evaluate", "tune", "serve", "cache"):
+    if find_spec(f"rheme.cli.{command}"):
+        app.command()(getattr(import_module(f"rheme.cli.{command}"), command))
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"rheme {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def rheme(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Measure how well an English text hangs together, where it does not, and why."""
+
+
+def main() -> None:
+    # rheme spreads its own work over the cores, so numpy's threads would only spin beside it.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app(prog_name="rheme")
+    except (RhemeError, OSError) as error:
+        print(f"rheme: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -1,0 +1,162 @@
+"""Plain data for an analysed text. Every span is a pair of character offsets into the untouched text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+Span = tuple[int, int]
+Role = Literal["S", "O", "X"]
+Nuclearity = Literal["NS", "SN", "NN"]
+
+LINK_KINDS = ("follows", "misplaced", "foreign", "repeat", "garbled", "connective", "reference")
+"""The columns of `Document.links`: a sentence follows from what came before, or fails in one of six ways."""
+
+
+def coarse(relation: str) -> str:
+    """The class of an RST relation: `causal` for GUM's `causal-result`."""
+    return relation if relation == "same-unit" else relation.split("-")[0]
+
+
+class Mention(NamedTuple):
+    """A noun. Mentions of one entity share a lower-case lemma."""
+
+    start: int
+    end: int
+    entity: str
+    role: Role
+
+
+class Child(NamedTuple):
+    """EDUs `first` to `last`, inclusive, as one side of a relation.
+
+    The nucleus of a mononuclear relation has the relation `span`, as in the treebanks.
+    """
+
+    first: int
+    last: int
+    nucleus: bool
+    relation: str
+
+
+class BinaryNode(NamedTuple):
+    """A relation between EDUs `first` to `split` and EDUs `split + 1` to `last`, all inclusive."""
+
+    first: int
+    last: int
+    split: int
+    nuclearity: Nuclearity
+    relation: str
+
+    def children(self) -> tuple[Child, Child]:
+        left, right = (
+            (mark == "N", "span" if mark == "N" and self.nuclearity != "NN" else self.relation)
+            for mark in self.nuclearity
+        )
+        return Child(self.first, self.split, *left), Child(self.split + 1, self.last, *right)
+
+
+@dataclass(frozen=True)
+class RstTree:
+    """An RST tree as a flat list of its inner nodes, each a row of two or more children.
+
+    Parents come before their children. A text of one EDU has no nodes.
+    """
+
+    nodes: tuple[tuple[Child, ...], ...]
+
+    @classmethod
+    def of(cls, nodes: Iterable[Iterable[Child]]) -> RstTree:
+        """Build a tree from its nodes in any order."""
+        rows = [tuple(sorted(children)) for children in nodes]
+        return cls(tuple(sorted(rows, key=lambda row: (row[0].first, -row[-1].last))))
+
+    @classmethod
+    def from_binary(cls, nodes: Iterable[BinaryNode]) -> RstTree:
+        return cls.of(node.children() for node in nodes)
+
+    def binary(self) -> list[BinaryNode]:
+        """The binary view, parents first.
+
+        Satellites on the left are split off first, then those on the right, outermost first.
+        Nuclei branch to the right.
+        """
+        found = []
+        for row in self.nodes:
+            low, high = 0, len(row) - 1
+            while low < high:
+                left, right = row[low], row[high]
+                if left.nucleus and not right.nucleus:
+                    found.append(BinaryNode(left.first, right.last, right.first - 1, "NS", right.relation))
+                    high -= 1
+                else:
+                    nuclearity: Nuclearity = "NN" if left.nucleus else "SN"
+                    found.append(BinaryNode(left.first, right.last, left.last, nuclearity, left.relation))
+                    low += 1
+        return sorted(found, key=lambda node: (node.first, -node.last))
+
+
+class PdtbRelation(NamedTuple):
+    """A shallow discourse relation. `EntRel` has the sense `EntRel`; only explicit relations need a connective."""
+
+    type: str
+    sense: str
+    connective: tuple[Span, ...]
+    arg1: tuple[Span, ...]
+    arg2: tuple[Span, ...]
+
+    @property
+    def level2(self) -> str:
+        """`Contingency.Cause` for `Contingency.Cause.Reason`."""
+        return ".".join(self.sense.split(".")[:2])
+
+
+@dataclass(eq=True)
+class Document:
+    """A text and its layers. A layer that is `None` is unknown, and the parser fills it in."""
+
+    text: str
+    id: str | None = None
+    paragraphs: list[Span] | None = None
+    sentences: list[Span] | None = None
+    edus: list[Span] | None = None
+    mentions: list[Mention] | None = None
+    rst: RstTree | None = None
+    pdtb: list[PdtbRelation] | None = None
+    tokens: list[Span] | None = field(default=None, compare=False, repr=False)
+    links: NDArray[np.float32] | None = field(default=None, compare=False, repr=False)
+    """[sentences, LINK_KINDS]: the link network's probabilities. The first row judges the opening."""
+    vector: NDArray[np.float32] | None = field(default=None, compare=False, repr=False)
+    """The mean of the parser's vectors of the text's words."""
+
+    def texts(self, spans: Iterable[Span] | None) -> list[str]:
+        """The text of each span, as in `document.texts(document.edus)`."""
+        return [self.text[start:end] for start, end in spans or ()]
+
+
+@dataclass(frozen=True)
+class WeakLink:
+    """A sentence that fails to follow from what came before."""
+
+    start: int
+    end: int
+    text: str
+    strength: float
+    reason: str
+
+
+@dataclass(frozen=True)
+class Score:
+    """A scorer's verdict on a text. `score` is `None`, and `note` says why, if the text cannot be judged."""
+
+    id: str | None
+    score: float | None
+    model: str
+    weak_links: tuple[WeakLink, ...] = ()
+    label: str | float | None = None
+    note: str | None = None

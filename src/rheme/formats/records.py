@@ -1,0 +1,76 @@
+"""Documents and scores as the JSON objects of the public contract."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from rheme.document import BinaryNode, Document, Mention, PdtbRelation, RstTree, Score
+from rheme.errors import InputError
+from rheme.formats.layers import checked, located
+
+PARSE_FORMAT = 1
+LAYERS = ("paragraphs", "sentences", "edus", "mentions", "rst", "pdtb")
+
+
+def score_record(score: Score) -> dict[str, Any]:
+    """`label` and `note` appear only where there is one."""
+    return {name: value for name, value in asdict(score).items() if value is not None or name in ("id", "score")}
+
+
+def parse_record(document: Document) -> dict[str, Any]:
+    """Layers that the document lacks are left out."""
+    record: dict[str, Any] = {"format": PARSE_FORMAT, "id": document.id, "text": document.text}
+    for name in LAYERS:
+        layer = getattr(document, name)
+        if layer is not None:
+            items = layer.binary() if name == "rst" else layer
+            record[name] = [item._asdict() if hasattr(item, "_asdict") else item for item in items]
+    return record
+
+
+def document_from_record(text: str, id: str | None, record: Mapping[str, Any]) -> Document:
+    """A document with whichever layers of a parse the record holds.
+
+    A field of another shape, such as a count called `sentences`, is the user's own and is passed over.
+    """
+    version = record.get("format")
+    if isinstance(version, int) and version > PARSE_FORMAT and "edus" in record:
+        raise InputError(f"this parse has format {version}, and this rheme reads up to {PARSE_FORMAT}; upgrade rheme")
+    document = Document(text, id)
+    for name in LAYERS:
+        if isinstance(items := record.get(name), list):
+            try:
+                setattr(document, name, _layer(text, name, items))
+            except (KeyError, TypeError) as error:
+                raise InputError(f"{name}: not as `rheme parse` writes it ({error})") from error
+    return checked(document)
+
+
+def _layer(text: str, name: str, items: list[Any]) -> Any:
+    if name == "mentions":
+        return [Mention(*_whole(item, "start", "end"), str(item["entity"]), item["role"]) for item in items]
+    if name == "rst":
+        for item in items:
+            if item["nuclearity"] not in ("NS", "SN", "NN"):
+                raise InputError(f"rst: the nuclearity {item['nuclearity']!r} is none of NS, SN and NN")
+        return RstTree.from_binary(
+            BinaryNode(*_whole(item, "first", "last", "split"), item["nuclearity"], str(item["relation"]))
+            for item in items
+        )
+    if name == "pdtb":
+        return [
+            PdtbRelation(
+                str(item["type"]),
+                str(item["sense"]),
+                *(tuple(located(text, item[part], name)) for part in ("connective", "arg1", "arg2")),
+            )
+            for item in items
+        ]
+    return located(text, items, name) or None
+
+
+def _whole(item: Mapping[str, Any], *names: str) -> Any:
+    for name in names:
+        if not isinstance(item[name], int):
+            raise TypeError(f"{name} is {item[name]!r}, and must be a whole number")
+    return [item[name] for name in names]

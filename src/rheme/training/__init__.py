@@ -1,0 +1,1 @@
+"""Makes the shipped weights. Nothing else imports it."""

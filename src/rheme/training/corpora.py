@@ -1,0 +1,90 @@
+"""The training corpora, read from a folder laid out as docs/training.md describes."""
+
+import json
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+
+import sentencex
+
+from rheme.analysis.spelling import typeset
+from rheme.document import Document, PdtbRelation, Span
+from rheme.errors import InputError
+from rheme.formats.conllu import read_conllu
+from rheme.formats.dis import read_dis_tree
+from rheme.formats.pdtb import read_pdtb_relations
+
+NON_COMMERCIAL_GENRES = ("essay", "fiction", "letter", "podcast", "whow")
+
+
+def gum_names(data: Path, split: str, commercial: bool = False) -> list[str]:
+    """The documents of a split of GUM. `commercial` leaves out the genres whose texts forbid such use."""
+    sections = (data / "gum/splits.md").read_text(encoding="utf-8").split("## ")
+    names = re.findall(r"GUM_\w+", next(section for section in sections if section.startswith(split)))
+    barred = ("reddit", *NON_COMMERCIAL_GENRES * commercial)
+    return [name for name in names if name.split("_")[1] not in barred]
+
+
+def gum_syntax(data: Path, name: str) -> Document:
+    return read_conllu((data / f"gum/dep/{name}.conllu").read_text(encoding="utf-8"), name)
+
+
+def gum(data: Path, name: str) -> Document:
+    """A document with all its layers, over the text that its word forms spell."""
+    document = gum_syntax(data, name)
+    _, document.rst = read_dis_tree((data / f"gum/rst/lisp_binary/{name}.dis").read_text(encoding="utf-8"))
+    # The PDTB layer points into a copy of the text with other spacing.
+    spaced = (data / f"gum/rst/gdtb/pdtb/raw/00/{name}").read_text(encoding="utf-8")
+    ours, theirs = ([match.start() for match in re.finditer(r"\S", text)] for text in (document.text, spaced))
+    if len(ours) != len(theirs):
+        raise InputError(f"{name}: the texts of the dependency and PDTB layers differ")
+
+    def moved(spans: tuple[Span, ...]) -> tuple[Span, ...]:
+        return tuple((ours[bisect_left(theirs, start)], ours[bisect_left(theirs, end) - 1] + 1) for start, end in spans)
+
+    relations = read_pdtb_relations((data / f"gum/rst/gdtb/pdtb/gold/00/{name}").read_text(encoding="utf-8"))
+    document.pdtb = [PdtbRelation(r.type, r.sense, *map(moved, (r.connective, r.arg1, r.arg2))) for r in relations]
+    return document
+
+
+def ewt(data: Path, split: str) -> list[Document]:
+    names = (data / f"ewt/file-lists/files.{split}").read_text(encoding="utf-8").split()
+    return [read_conllu((data / "ewt/sources" / name).read_text(encoding="utf-8"), name) for name in names]
+
+
+def excerpts(document: Document, size: int) -> Iterator[Document]:
+    """The document in runs of `size` sentences, which keep the whole text and its offsets."""
+    sentences = document.sentences or []
+    for index in range(0, len(sentences), size):
+        run = sentences[index : index + size]
+        inside = range(run[0][0], run[-1][1])
+        yield Document(
+            document.text,
+            paragraphs=[span for span in document.paragraphs or () if span[0] in inside],
+            sentences=run,
+            mentions=[mention for mention in document.mentions or () if mention.start in inside],
+            tokens=[span for span in document.tokens or () if span[0] in inside],
+        )
+
+
+def prose(data: Path, source: str, split: str) -> list[list[str]]:
+    """The texts of one file of edited prose, each as its sentences."""
+    with (data / f"prose/{source}.jsonl").open(encoding="utf-8") as lines:
+        texts = [row["text"] for row in map(json.loads, lines) if row["split"] == split]
+    return [[s for paragraph in text.split("\n\n") for s in _sentences(paragraph)] for text in texts]
+
+
+def _sentences(paragraph: str) -> list[str]:
+    """The splitter never cuts inside a quotation, where the parser does, so it is shown the text without quotes."""
+    text = typeset(paragraph)
+    hidden = re.sub(r"""(?<=[.!?])["']+(?= |$)""", lambda marks: " " * len(marks[0]), text)
+    hidden = re.sub(r"""(?<= )["'](?=[A-Z])""", "A", hidden).replace('"', "*")
+    starts, position = [0], 0
+    for part in sentencex.segment("en", hidden):
+        if any(character.isalnum() for character in part):
+            start = hidden.index(part.strip(), position)
+            starts += [start] * bool(position)
+            position = start + len(part.strip())
+    return [text[start:stop].strip() for start, stop in pairwise([*starts, len(text)]) if position]
