@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
@@ -18,9 +19,35 @@ LINK_KINDS = ("follows", "misplaced", "foreign", "repeat", "garbled", "connectiv
 """The columns of `Document.links`: a sentence follows from what came before, or fails in one of six ways."""
 
 
+# The classes of RST-DT's relations (Carlson and Marcu 2001), where they differ from the start of the name.
+_CLASSIC = {
+    "background": "circumstance",
+    "cause": "result consequence",
+    "comparison": "preference analogy proportion",
+    "condition": "hypothetical contingency otherwise",
+    "contrast": "concession antithesis",
+    "elaboration": "example definition",
+    "enablement": "purpose",
+    "evaluation": "interpretation conclusion comment",
+    "explanation": "evidence reason",
+    "joint": "list disjunction",
+    "manner-means": "manner means manner-means",
+    "same-unit": "same-unit",
+    "summary": "restatement",
+    "temporal": "sequence inverted-sequence",
+    "textual-organization": "textualorganization textual-organization",
+    "topic-change": "topic-shift topic-drift topic-change",
+    "topic-comment": "problem-solution question-answer statement-response topic-comment comment-topic "
+    "rhetorical-question",
+}
+_CLASS_OF = {name: kind for kind, names in _CLASSIC.items() for name in names.split()}
+
+
+@lru_cache(maxsize=1024)
 def coarse(relation: str) -> str:
-    """The class of an RST relation: `causal` for GUM's `causal-result`."""
-    return relation if relation == "same-unit" else relation.split("-")[0]
+    """The class of an RST relation: `causal` for GUM's `causal-result`, and `cause` for RST-DT's `consequence-n-e`."""
+    name = relation.lower().removesuffix("-e").removesuffix("-n").removesuffix("-s")
+    return _CLASS_OF.get(name) or name.split("-")[0]
 
 
 class Mention(NamedTuple):
@@ -128,6 +155,8 @@ class Document:
     mentions: list[Mention] | None = None
     rst: RstTree | None = None
     pdtb: list[PdtbRelation] | None = None
+    asides: list[Span] | None = field(default=None, repr=False)
+    """Headings and list items. They are parsed, but are never a broken link."""
     tokens: list[Span] | None = field(default=None, compare=False, repr=False)
     links: NDArray[np.float32] | None = field(default=None, compare=False, repr=False)
     """[sentences, LINK_KINDS]: the link network's probabilities. The first row judges the opening."""
