@@ -15,7 +15,32 @@ _CONNECTIVES = (
 _PRONOUNS = (("he", "she", "they", "it"), ("him", "her", "them"), ("his", "her", "their", "its"))
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+(?: [A-Z][a-z]+)*")
 _SUBJECT = re.compile(r"^(?:[A-Z][a-z]+ ){1,3}(?:[a-z]+ )?(?=(?:is|was|has|had|will|said|says|would|can) )")
-_HINGES = frozenset(["the", "a", "an", "of", "in", "to", "for", "with", "on", "at", "by", "and", "that", "is", "was", "has", "had", "after", "as", "from", "who", "which"])
+_HINGES = frozenset(
+    [
+        "the",
+        "a",
+        "an",
+        "of",
+        "in",
+        "to",
+        "for",
+        "with",
+        "on",
+        "at",
+        "by",
+        "and",
+        "that",
+        "is",
+        "was",
+        "has",
+        "had",
+        "after",
+        "as",
+        "from",
+        "who",
+        "which",
+    ]
+)
 
 
 def shuffled(sentences: Sequence[str], rng: random.Random, block: int = 1) -> list[str]:

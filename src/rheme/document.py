@@ -162,6 +162,8 @@ class Document:
     """[sentences, LINK_KINDS]: the link network's probabilities. The first row judges the opening."""
     vector: NDArray[np.float32] | None = field(default=None, compare=False, repr=False)
     """The mean of the parser's vectors of the text's words."""
+    link_vector: NDArray[np.float32] | None = field(default=None, compare=False, repr=False)
+    """The same from the link network, which comes with `links`."""
 
     def texts(self, spans: Iterable[Span] | None) -> list[str]:
         """The text of each span, as in `document.texts(document.edus)`."""

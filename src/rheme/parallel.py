@@ -43,6 +43,15 @@ def in_order(pool: Executor, work: Callable[[Item], Result], items: Iterable[Ite
             future.cancel()
 
 
+def on_threads(work: Callable[[Item], Result], items: Iterable[Item], threads: int) -> Iterator[Result]:
+    """Like `map`, for work that releases the interpreter's lock."""
+    if threads == 1:
+        yield from map(work, items)
+    else:
+        with ThreadPoolExecutor(threads) as pool:
+            yield from in_order(pool, work, items, 8 * threads)
+
+
 def on_cores(work: Callable[..., Result], items: Iterable[Item], jobs: int | None) -> Iterator[Result]:
     """`work(item, threads=...)` for each item, on `jobs` cores in all. `work` and the items must pickle.
 
@@ -53,15 +62,10 @@ def on_cores(work: Callable[..., Result], items: Iterable[Item], jobs: int | Non
     head = list(islice(rest, 0 if cores == 1 else cores if cores <= _MOST_THREADS else cores * _ITEMS_WORTH_A_PROCESS))
     workers = max(1, min(cores, len(head)))
     run = partial(work, threads=cores // workers)
-    if workers == 1:
-        yield from map(run, chain(head, rest))
-        return
-    pool: Executor
-    if len(head) == cores * _ITEMS_WORTH_A_PROCESS:
+    if len(head) < cores * _ITEMS_WORTH_A_PROCESS:
+        yield from on_threads(run, chain(head, rest), workers)
+    else:
         from loky import ProcessPoolExecutor  # unlike the standard one, it does not run the caller's script again
 
-        pool = ProcessPoolExecutor(workers, env={"OPENBLAS_NUM_THREADS": "1"})
-    else:
-        pool = ThreadPoolExecutor(workers)
-    with pool:
-        yield from in_order(pool, run, chain(head, rest), 8 * workers)
+        with ProcessPoolExecutor(workers, env={"OPENBLAS_NUM_THREADS": "1"}) as pool:
+            yield from in_order(pool, run, chain(head, rest), 8 * workers)

@@ -45,7 +45,8 @@ class Analyser:
 
     def with_links(self, parsed: Document, threads: int = 1) -> Document:
         """A copy of a document that has sentences, with the link network's verdict on each."""
-        return replace(parsed, links=read_links(self._links, parsed.texts(parsed.sentences), threads))
+        links, vector = read_links(self._links, parsed.texts(parsed.sentences), threads)
+        return replace(parsed, links=links, link_vector=vector)
 
 
 @cache

@@ -40,5 +40,7 @@ def why_unscorable(text: str) -> str | None:
     judged = common if sum(common.values()) >= 3 or total < 8 else latin
     known = sum(n for word, n in judged.items() if is_english_word(word.lower()) and word.lower() not in _FOREIGN)
     share = known / (sum(judged.values()) or 1)
-    plainly = share < 0.7 if foreign >= max(2, 2 * english) else share < 0.45 and sum(judged.values()) >= 3
+    plainly = (
+        share < 0.7 if foreign > max(1, english) else share < (0.3 if english else 0.45) and sum(judged.values()) >= 3
+    )
     return "the text is not in English" if plainly else None

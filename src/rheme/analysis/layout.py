@@ -51,7 +51,9 @@ def find_paragraphs(text: str) -> list[Span]:
     unfinished = {index for index in reaches if not _CLOSED.search(bodies[index][-12:])}
     # Proportional type fills a line with fewer characters at some times than at others.
     full = [reaches[index] for index in unfinished if width in _WRAP_WIDTHS and reaches[index] >= 0.85 * width]
-    limit = min(width + 1, *full) if full else float("inf")
+    # Where blank lines part the paragraphs, no nearly full line needs to be taken for the end of one.
+    blank_lines = "" in bodies[min(reaches, default=0) : max(reaches, default=0)]
+    limit = min(0.85 * width if blank_lines else width + 1, *full) if full else float("inf")
 
     starts, position = [0], 0
     for index, line in enumerate(lines):

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from rheme.analysis.networks import Floats, Networks, run_windows
+from rheme.analysis.networks import Floats, Networks, softmax
 from rheme.analysis.spelling import typeset
+from rheme.parallel import on_threads
 
 WINDOW = 256
 CONTEXT = 56
@@ -67,15 +68,25 @@ def link_windows(sentences: Sequence[Sequence[int]]) -> Iterator[tuple[LinkWindo
         start = stop
 
 
-def read_links(networks: Networks, sentences: Sequence[str], threads: int = 1) -> Floats:
-    """The probabilities [sentences, LINK_KINDS]. A very long sentence is read in parts, and gets their mean."""
+def read_links(networks: Networks, sentences: Sequence[str], threads: int = 1) -> tuple[Floats, Floats]:
+    """The probabilities [sentences, LINK_KINDS], and the mean of the network's vectors over the text.
+
+    A very long sentence is read in parts, and gets their mean.
+    """
+
+    def judge(task: tuple[LinkWindow, int]) -> list[Floats]:
+        window, context = task
+        return [output[context:] for output in networks.run("links", **window._asdict())]
+
     parts, counts = [], []
     for pieces in sentence_pieces(networks.tokenizer, sentences):
         counts.append(-(-len(pieces) // LONGEST_SENTENCE))
         parts += [part.tolist() for part in np.array_split(pieces, counts[-1])]
-    windows, contexts = zip(*link_windows(parts), strict=True)
-    outputs = run_windows(networks, "links", windows, threads)
-    logits = np.concatenate([output[0][context:] for output, context in zip(outputs, contexts, strict=True)])
-    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-    sums = np.add.reduceat(odds / odds.sum(axis=1, keepdims=True), np.cumsum([0, *counts[:-1]]))
-    return (sums / np.array(counts)[:, None]).astype(np.float32)
+    sizes = np.array([len(part) for part in parts], dtype=np.float32)
+    rows: list[Floats] = []
+    total = np.zeros(1, dtype=np.float32)
+    for logits, vectors in on_threads(judge, link_windows(parts), threads):
+        total = total + np.einsum("s,sv->v", sizes[len(rows) : len(rows) + len(logits)], vectors)
+        rows.extend(softmax(logits))
+    sums = np.add.reduceat(rows, np.cumsum([0, *counts[:-1]]))
+    return (sums / np.array(counts)[:, None]).astype(np.float32), total / sizes.sum()

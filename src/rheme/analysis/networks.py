@@ -1,21 +1,24 @@
 """A network as a folder of ONNX files and a tokenizer, run on ONNX Runtime."""
 
 import threading
-from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from rheme.parallel import in_order
-
 Floats = NDArray[np.float32]
 
 SHIPPED = Path(__file__).parent.parent / "weights"
+
+
+def softmax(logits: Floats) -> Floats:
+    """Each row of logits as probabilities."""
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    chances: Floats = odds / odds.sum(axis=1, keepdims=True)
+    return chances
 
 
 class Networks(Protocol):
@@ -28,7 +31,11 @@ class Networks(Protocol):
 
 
 class OnnxNetworks:
-    """Each file is loaded when it is first run. A run takes one core, and threads may share the sessions."""
+    """Each file is loaded when it is first run. A run takes one core, and threads may share the sessions.
+
+    Callers run each window alone and unpadded: int8 scales by the whole of its input, so a batch would make a
+    text's result depend on its neighbours.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -54,16 +61,3 @@ class OnnxNetworks:
                 path = str(self.folder / f"{name}.onnx")
                 self._sessions[name] = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
         return self._sessions[name]
-
-
-def run_windows(networks: Networks, name: str, windows: Iterable[NamedTuple], threads: int) -> Iterator[list[Floats]]:
-    """The outputs for each window. Windows run alone and unpadded, since int8 scales by the whole of its input."""
-
-    def run(window: NamedTuple) -> list[Floats]:
-        return networks.run(name, **window._asdict())
-
-    if threads == 1:
-        yield from map(run, windows)
-    else:
-        with ThreadPoolExecutor(threads) as pool:
-            yield from in_order(pool, run, windows, 2 * threads)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -10,12 +11,13 @@ from numpy.typing import NDArray
 from rheme.analysis import labels
 from rheme.analysis.layout import find_paragraphs, find_words, trimmed
 from rheme.analysis.lemmas import entity_name
-from rheme.analysis.networks import Floats, Networks, run_windows
-from rheme.analysis.pieces import Indices, to_pieces, windows, word_splitter
+from rheme.analysis.networks import Floats, Networks
+from rheme.analysis.pieces import Indices, Window, to_pieces, windows, word_splitter
 from rheme.analysis.shallow import explicit_relations, neighbour_relations
 from rheme.analysis.tree import labelled_tree, split_text
 from rheme.analysis.units import Units
 from rheme.document import Document, Mention, PdtbRelation, Role, Span
+from rheme.parallel import on_threads
 
 Flags = NDArray[np.bool_]
 
@@ -65,6 +67,17 @@ class Parser:
             self._relate(parsed, Units.of(reading.edu, reading.sentence, paragraph), reading)
         return parsed
 
+    def static_vectors(self, words: Sequence[str]) -> Floats:
+        """[words, width]: the mean of each word's rows in the encoder's embedding table, whatever its context."""
+        pieces = [self._split(word)[0] for word in words]
+        sizes = np.array([len(ids) for ids in pieces], dtype=np.int64)
+        (rows,) = self.networks.run("pieces", ids=np.fromiter(chain.from_iterable(pieces), np.int64))
+        return (np.add.reduceat(rows, np.cumsum(sizes) - sizes) / sizes[:, None]).astype(np.float32)
+
+    def _encode(self, window: Window) -> list[Floats]:
+        (vectors,) = self.networks.run("pieces", ids=window.ids)
+        return self.networks.run("words", vectors=vectors, shapes=window.shapes, kept=window.kept)
+
     def _read(self, document: Document, words: list[Span], starts: Indices, paragraph: Flags, threads: int) -> _Reading:
         pieces = to_pieces(document.text, words, paragraph, self._split)
         sentence = word_flags(starts, document.sentences) if document.sentences else paragraph.copy()
@@ -73,7 +86,7 @@ class Parser:
         pooled: list[Floats] = []
         connective_words: dict[int, Floats] = {}
         done = 0
-        for vectors, window_tags in run_windows(self.networks, "words", windows(pieces), threads):
+        for vectors, window_tags in on_threads(self._encode, windows(pieces), threads):
             here = slice(done, done + len(vectors))
             tags[here] = window_tags
             if not document.sentences:

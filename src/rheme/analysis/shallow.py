@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from rheme.analysis.labels import NEIGHBOUR_LABELS, REACH, SENSES
 from rheme.analysis.layout import trimmed
+from rheme.analysis.networks import softmax
 from rheme.analysis.pieces import Indices
 from rheme.document import PdtbRelation, Span
 
@@ -70,8 +71,8 @@ def neighbour_relations(
         one, other = sorted(np.searchsorted(middles, [relation.arg1[-1][1] - 1, relation.arg2[0][0]], side="right"))
         if other - one == 1:
             joined.add(one)
-    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-    related = odds[:, -1] < odds[:, :-1].sum(axis=1)
+    odds = softmax(logits)
+    related = odds[:, -1] < 0.5
     relations = []
     for index, (start, middle, stop) in enumerate(neighbours.tolist()):
         if related[index] and index not in joined:

@@ -4,9 +4,7 @@ import unicodedata
 
 import regex
 
-_PLAIN = str.maketrans(
-    dict.fromkeys("‘’‚‛`´ʼ′", "'") | dict.fromkeys("“”„‟«»″", '"') | dict.fromkeys("‐‑‒−", "-")
-)
+_PLAIN = str.maketrans(dict.fromkeys("‘’‚‛`´ʼ′", "'") | dict.fromkeys("“”„‟«»″", '"') | dict.fromkeys("‐‑‒−", "-"))
 _INVISIBLE = regex.compile(r"[\p{Cf}\p{Cs}\x00-\x08\x0e-\x1b\x7f]")
 _LOOSE_MARK = regex.compile(r" (?=[.,;:!?%)\]]|'(?:s|d|m|re|ve|ll)\b|n't\b)|(?<=[(\[$£€#]) ", regex.IGNORECASE)
 

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rheme.analysis.labels import RST_LABELS
+from rheme.analysis.networks import softmax
 from rheme.analysis.pieces import Indices
 from rheme.analysis.units import candidate_cuts
 from rheme.document import BinaryNode, RstTree, coarse
@@ -39,7 +40,7 @@ def split_text(levels: Indices, score: Callable[[Indices], NDArray[np.float32]])
 
 def labelled_tree(cuts: Indices, logits: NDArray[np.float32]) -> RstTree:
     """Name each cut by the likeliest relation of its likeliest coarse class."""
-    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    odds = softmax(logits)
     in_class = _SAME_CLASS[np.einsum("nl,lk->nk", odds, _SAME_CLASS).argmax(axis=1)]
     labels = (odds * in_class).argmax(axis=1)
     return RstTree.from_binary(

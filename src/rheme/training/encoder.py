@@ -77,7 +77,7 @@ class Layer(nn.Module):
 
     def _attend(self, qkv: Tensor, lengths: list[int] | None) -> Tensor:
         if torch.onnx.is_in_onnx_export():
-            fused: Tensor = _FusedAttention.apply(*qkv[None].chunk(3, dim=-1), self.heads)  # type: ignore[no-untyped-call]
+            fused: Tensor = _FusedAttention.apply(*qkv[None].chunk(3, dim=-1), self.heads)
             return fused.squeeze(0)
         mixed = []
         for window in qkv.split(lengths or [len(qkv)]):
@@ -87,17 +87,32 @@ class Layer(nn.Module):
         return torch.cat(mixed)
 
 
-class Embedding(nn.Module):
-    """Pretrained vectors for pieces and their positions. The piece table is frozen, so rare words stay comparable."""
+class PieceTable(nn.Module):
+    """The pretrained vector of each piece, in eight bits. It is frozen, so rare words stay comparable."""
+
+    codes: Tensor
+    scales: Tensor
 
     def __init__(self, pretrained: Any) -> None:
         super().__init__()
-        self.pieces = pretrained.word_embeddings.requires_grad_(False)
+        table = pretrained.word_embeddings.weight.detach()
+        self.register_buffer("scales", table.abs().amax(1, keepdim=True).clamp(min=1e-8) / 127)
+        self.register_buffer("codes", (table / self.scales).round().to(torch.int8))
+
+    def forward(self, ids: Tensor) -> Tensor:
+        return self.codes[ids].float() * self.scales[ids]
+
+
+class Embedding(nn.Module):
+    """Adds each piece's position in its window to its vector."""
+
+    def __init__(self, pretrained: Any) -> None:
+        super().__init__()
         positions = pretrained.position_embeddings.weight + pretrained.token_type_embeddings.weight[0]
         self.positions = nn.Parameter(positions.detach())
         self.norm = pretrained.LayerNorm
 
-    def forward(self, pieces: Tensor, lengths: list[int] | None, extra: Tensor | float = 0.0) -> Tensor:
-        places = torch.cat([torch.arange(n, device=pieces.device) for n in lengths or [pieces.shape[0]]])
-        result: Tensor = self.norm(self.pieces(pieces) + functional.embedding(places, self.positions) + extra)
+    def forward(self, vectors: Tensor, lengths: list[int] | None) -> Tensor:
+        places = torch.cat([torch.arange(n, device=vectors.device) for n in lengths or [vectors.shape[0]]])
+        result: Tensor = self.norm(vectors + functional.embedding(places, self.positions))
         return result

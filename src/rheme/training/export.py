@@ -19,8 +19,19 @@ from rheme.training.link_network import LinkNetwork
 from rheme.training.parser_network import ParserNetwork
 
 
-def export_parser(network: ParserNetwork, tokenizer: Tokenizer, folder: Path, int8: bool = True) -> None:
+def export(network: ParserNetwork | LinkNetwork, tokenizer: Tokenizer, folder: Path, int8: bool = True) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
     network.cpu().eval()
+    if isinstance(network, ParserNetwork):
+        _export_parser(network, folder, int8)
+    else:
+        window = link_window([[10, 11, 12], [13, 14]], opens=True)
+        inputs = {name: torch.from_numpy(array) for name, array in window._asdict().items()}
+        _export(network, inputs, ["logits", "vectors"], folder / "links.onnx", int8)
+    _save_tokenizer(tokenizer, folder)
+
+
+def _export_parser(network: ParserNetwork, folder: Path, int8: bool) -> None:
     width = network.words.shapes.embedding_dim
     units = Units(np.arange(0, 24, 3), np.array([3, 0, 1, 0, 2, 0, 1, 3]))
     edus, levels = torch.zeros(7, 3 * width), torch.tensor(units.levels)
@@ -29,7 +40,11 @@ def export_parser(network: ParserNetwork, tokenizer: Tokenizer, folder: Path, in
     counts = torch.tensor(units.counts())
     shape = {"sums": sums, "levels": levels, "counts": counts, "cuts": torch.tensor([[0, 1, 3], [0, 2, 7]])}
     graphs = {
-        "words": ({"ids": torch.arange(9), "shapes": torch.arange(9), "kept": torch.arange(1, 5)}, ["words", "tags"]),
+        "pieces": ({"ids": torch.arange(9)}, ["vectors"]),
+        "words": (
+            {"vectors": torch.zeros(9, width), "shapes": torch.arange(9), "kept": torch.arange(1, 5)},
+            ["words", "tags"],
+        ),
         "units": ({"edus": edus, "levels": levels}, ["states", "sums", "parts"]),
         "cuts": ({"parts": parts} | shape, ["logits"]),
         "relations": ({"states": states} | shape, ["rst", "pdtb"]),
@@ -39,21 +54,12 @@ def export_parser(network: ParserNetwork, tokenizer: Tokenizer, folder: Path, in
         ),
     }
     for name, (inputs, outputs) in graphs.items():
-        # The two small heads stay in float: they would save little room and no time.
-        small = name in ("cuts", "connectives")
-        _export(getattr(network, name), inputs, outputs, folder / f"{name}.onnx", int8 and not small)
-    _save_tokenizer(tokenizer, folder)
-
-
-def export_links(network: LinkNetwork, tokenizer: Tokenizer, folder: Path, int8: bool = True) -> None:
-    window = link_window([[10, 11, 12], [13, 14]], opens=True)
-    inputs = {name: torch.from_numpy(array) for name, array in window._asdict().items()}
-    _export(network.cpu().eval(), inputs, ["logits"], folder / "links.onnx", int8)
-    _save_tokenizer(tokenizer, folder)
+        # The piece table is int8 already, and the two small heads would save little room and no time.
+        wanted = int8 and name in ("words", "units", "relations")
+        _export(getattr(network, name), inputs, outputs, folder / f"{name}.onnx", wanted)
 
 
 def _export(module: nn.Module, inputs: dict[str, Any], outputs: list[str], path: Path, int8: bool) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
     axes = {name: {0: f"{name}_rows"} for name in [*inputs, *outputs]}
     if "pooling" in axes:
         axes["pooling"][1] = "pieces_rows"
@@ -69,7 +75,6 @@ def _export(module: nn.Module, inputs: dict[str, Any], outputs: list[str], path:
             output_names=outputs,
             dynamic_axes=axes,
             opset_version=20,
-            custom_opsets={"com.microsoft": 1},
             dynamo=False,
         )
         if int8:
@@ -77,7 +82,7 @@ def _export(module: nn.Module, inputs: dict[str, Any], outputs: list[str], path:
             quantize_dynamic(
                 exact,
                 path,
-                op_types_to_quantize=["MatMul", "LSTM", "Gather"],
+                op_types_to_quantize=["MatMul", "LSTM"],
                 per_channel=True,
                 reduce_range=True,
                 weight_type=QuantType.QInt8,

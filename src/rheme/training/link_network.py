@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from rheme.analysis.links import MARKS
 from rheme.document import LINK_KINDS
-from rheme.training.encoder import Dropout, Embedding, Layer
+from rheme.training.encoder import Dropout, Embedding, Layer, PieceTable
 
 
 class LinkNetwork(nn.Module):
@@ -23,6 +23,7 @@ class LinkNetwork(nn.Module):
         shared = albert.encoder.albert_layer_groups[0].albert_layers[0]
         attention = shared.attention
         self.frozen_passes, self.passes = frozen_passes, passes
+        self.table = PieceTable(albert.embeddings)
         self.embedding = Embedding(albert.embeddings).requires_grad_(False)
         self.widen = albert.encoder.embedding_hidden_mapping_in.requires_grad_(False)
         self.upper = Layer(width, albert.config.num_attention_heads)
@@ -34,13 +35,18 @@ class LinkNetwork(nn.Module):
         nn.init.normal_(self.marks.weight, std=0.02)
         self.head = nn.Sequential(Dropout(0.1), nn.Linear(3 * width, 256), nn.GELU(), nn.Linear(256, len(LINK_KINDS)))
 
-    def forward(self, pieces: Tensor, marks: Tensor, pooling: Tensor, lengths: list[int] | None = None) -> Tensor:
-        """[pieces], [pieces] and the rows of `LinkWindow.pooling` to logits [sentences, LINK_KINDS]."""
-        states = self.widen(self.embedding(pieces, lengths))
+    def forward(
+        self, pieces: Tensor, marks: Tensor, pooling: Tensor, lengths: list[int] | None = None
+    ) -> tuple[Tensor, Tensor]:
+        """[pieces], [pieces] and the rows of `LinkWindow.pooling` to logits [sentences, LINK_KINDS], and to each
+        sentence's mean vectors after the frozen passes and after all, [sentences, 2 * width].
+        """
+        states = self.widen(self.embedding(self.table(pieces), lengths))
         for _ in range(self.frozen_passes):
             states = self.lower(states, lengths)
+        frozen = pooling[1::3] @ states
         states = states + self.marks(marks)
         for _ in range(self.passes - self.frozen_passes):
             states = self.upper(states, lengths)
-        logits: Tensor = self.head(torch.reshape(pooling @ states, (-1, 3 * states.shape[-1])))
-        return logits
+        pooled = pooling @ states
+        return self.head(pooled.reshape(-1, 3 * states.shape[-1])), torch.cat([frozen, pooled[1::3]], dim=1)

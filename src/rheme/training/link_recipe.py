@@ -18,6 +18,7 @@ from rheme.training.link_network import LinkNetwork
 from rheme.training.loop import Schedule, reduced_precision, train
 
 BASE = "albert/albert-base-v2"
+STEPS = 2900
 _PIECES_A_STEP = 1536
 _SHARES = {
     "wikinews": 17,
@@ -30,6 +31,8 @@ _SHARES = {
     "gum": 6,
     "ewt": 7,
 }
+
+build = LinkNetwork
 
 Example = tuple[LinkWindow, list[list[float]]]
 
@@ -68,15 +71,15 @@ def judge(network: LinkNetwork, examples: Sequence[Example]) -> tuple[Tensor, Te
     """Logits and targets, [labelled sentences, LINK_KINDS] each."""
     device = network.marks.weight.device
     pieces, marks, pooling = ([torch.from_numpy(window[i]) for window, _ in examples] for i in range(3))
-    inputs = (torch.cat(pieces), torch.cat(marks), torch.block_diag(*pooling))  # type: ignore[no-untyped-call]
+    inputs = (torch.cat(pieces), torch.cat(marks), torch.block_diag(*pooling))
     with reduced_precision(device):
-        logits = network(*(part.to(device) for part in inputs), [len(window) for window in pieces])
+        logits, _ = network(*(part.to(device) for part in inputs), [len(window) for window in pieces])
     targets = torch.tensor([row for _, rows in examples for row in rows], device=device)
     labelled = targets.sum(1) > 0
     return logits[labelled].float(), targets[labelled]
 
 
-def train_links(
+def fit(
     network: LinkNetwork, tokenizer: Tokenizer, data: Path, folder: Path, schedule: Schedule, commercial: bool
 ) -> LinkNetwork:
     syllabus = Syllabus(data, "train", tokenizer, commercial)
@@ -97,7 +100,7 @@ def train_links(
     fresh = [*network.marks.parameters(), *network.head.parameters()]
     return train(
         network,
-        [(list(network.upper.parameters()), float(__import__("os").environ.get("LR", 6e-5))), (fresh, 6e-4)],
+        [(list(network.upper.parameters()), 5e-5), (fresh, 6e-4)],
         losses,
         check,
         schedule,

@@ -80,7 +80,7 @@ def train(
         for group, (_, peak) in zip(optimiser.param_groups, rates, strict=True):
             group["lr"] = peak * min(progress / 0.04, 1, 0.05 + 1.4 * (1 - progress))
         named = losses(step, rng)
-        torch.stack(list(named.values())).sum().backward()  # type: ignore[no-untyped-call]
+        torch.stack(list(named.values())).sum().backward()
         nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
         optimiser.step()
         optimiser.zero_grad()

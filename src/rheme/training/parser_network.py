@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from rheme.analysis.labels import NEIGHBOUR_LABELS, REACH, RST_LABELS, SENSES, TAGS
 from rheme.analysis.pieces import SHAPES
-from rheme.training.encoder import Dropout, Embedding, Layer
+from rheme.training.encoder import Dropout, Embedding, Layer, PieceTable
 
 STATE = 384
 _SIZES = 16
@@ -26,7 +26,7 @@ def _rows(table: Tensor, indices: Tensor) -> Tensor:
 
 
 class WordEncoder(nn.Module):
-    """A window's pieces to a vector [words, width] and tags [words, TAGS] for each word that it answers for."""
+    """A window's piece vectors to a vector [words, width] and tags [words, TAGS] for each word that it answers for."""
 
     def __init__(self, bert: Any) -> None:
         super().__init__()
@@ -48,9 +48,9 @@ class WordEncoder(nn.Module):
         self.tagger = _perceptron(2 * width, 256, TAGS, 0.1)
 
     def forward(
-        self, ids: Tensor, shapes: Tensor, kept: Tensor, lengths: list[int] | None = None
+        self, vectors: Tensor, shapes: Tensor, kept: Tensor, lengths: list[int] | None = None
     ) -> tuple[Tensor, Tensor]:
-        states = self.dropout(self.embedding(ids, lengths, self.shapes(shapes)))
+        states = self.dropout(self.embedding(vectors + self.shapes(shapes), lengths))
         for layer in self.layers:
             states = layer(states, lengths)
         states = self.norm(states)
@@ -173,13 +173,15 @@ class ConnectiveReader(nn.Module):
         inside = around.clamp(0, states.shape[0] - 2)
         sentences_away = (_rows(counts, inside + 1) - _rows(counts, homes[:, None] + 1))[..., 2].clamp(-3, 3)
         hidden = self.query(evidence)[:, None] + _rows(self.key(states), inside)
-        pointers = self.pointer(hidden + self.places(steps * 7 + sentences_away + 3))
+        hidden = hidden + self.places(steps * 7 + sentences_away + 3)
+        pointers = self.pointer(hidden.flatten(0, 1)).reshape(-1, 2 * REACH + 1, 4)
         return self.sense(evidence), pointers.masked_fill((around != inside)[..., None], -1e4)
 
 
 class ParserNetwork(nn.Module):
     def __init__(self, bert: Any) -> None:
         super().__init__()
+        self.pieces = PieceTable(bert.embeddings)
         self.words = WordEncoder(bert)
         self.units = UnitEncoder(bert.config.hidden_size)
         self.cuts = CutScorer()

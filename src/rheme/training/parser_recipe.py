@@ -25,7 +25,10 @@ from rheme.training.parser_examples import IGNORED, Example, make_example
 from rheme.training.parser_network import ParserNetwork
 
 BASE = "sentence-transformers/all-MiniLM-L12-v2"
+STEPS = 3540
 _EWT_WORDS_A_STEP = 160
+
+build = ParserNetwork
 
 
 @dataclass
@@ -49,8 +52,9 @@ def parser_losses(network: ParserNetwork, examples: list[Example]) -> dict[str, 
     lengths = [len(window.ids) for window in windows]
     kept = [window.kept + offset for window, offset in zip(windows, np.cumsum([0, *lengths]), strict=False)]
     inputs = ([window.ids for window in windows], [window.shapes for window in windows], kept)
+    ids, shapes, places = (torch.as_tensor(np.concatenate(arrays), device=device) for arrays in inputs)
     with reduced_precision(device):
-        words, logits = network.words(*(torch.as_tensor(np.concatenate(x), device=device) for x in inputs), lengths)
+        words, logits = network.words(network.pieces(ids), shapes, places, lengths)
     words, logits = words.float(), logits.float()
     tags = torch.as_tensor(np.concatenate([example.tags for example in examples]), device=device)
     known = tags[:, :2] != IGNORED
@@ -118,7 +122,7 @@ def _discourse_losses(network: ParserNetwork, words: Tensor, example: Example, u
     return losses
 
 
-def train_parser(
+def fit(
     network: ParserNetwork, tokenizer: Tokenizer, data: Path, folder: Path, schedule: Schedule, commercial: bool
 ) -> ParserNetwork:
     gum, dev = ([corpora.gum(data, n) for n in corpora.gum_names(data, part, commercial)] for part in ("train", "dev"))

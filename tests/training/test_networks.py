@@ -1,0 +1,120 @@
+"""Both networks at toy size, with random weights."""
+
+import random
+
+import numpy as np
+import pytest
+import torch
+from tokenizers import Tokenizer
+from transformers import AlbertConfig, AlbertModel, BertConfig, BertModel
+
+import rheme
+from rheme.analysis.links import link_window
+from rheme.analysis.networks import SHIPPED, OnnxNetworks
+from rheme.analysis.parser import Parser
+from rheme.analysis.pieces import word_splitter
+from rheme.training.export import export
+from rheme.training.link_network import LinkNetwork
+from rheme.training.loop import Schedule, train
+from rheme.training.parser_examples import make_example
+from rheme.training.parser_network import ParserNetwork
+from rheme.training.parser_recipe import TorchNetworks, parser_losses
+from rheme.training.restore import restore
+
+SIZES = {"hidden_size": 32, "num_attention_heads": 2, "intermediate_size": 128, "hidden_act": "gelu"}
+TOKENIZER = Tokenizer.from_file(str(SHIPPED / "parser/tokenizer.json"))
+
+
+def toy(kind):
+    torch.manual_seed(0)
+    if kind == "parser":
+        return ParserNetwork(BertModel(BertConfig(num_hidden_layers=2, **SIZES)))
+    return LinkNetwork(AlbertModel(AlbertConfig(embedding_size=16, **SIZES)), frozen_passes=1, passes=3)
+
+
+def jittered(network):
+    """As after training, no two parameters are equal."""
+    with torch.no_grad():
+        for parameter in network.parameters():
+            parameter += 0.05 * torch.randn_like(parameter)
+    return network.eval()
+
+
+def test_packed_windows_give_what_the_stock_encoder_gives_for_each():
+    torch.manual_seed(0)
+    bert = BertModel(BertConfig(num_hidden_layers=2, initializer_range=0.2, **SIZES)).eval()
+    ids = torch.randint(1000, (12,))
+    expected = torch.cat([bert(window[None]).last_hidden_state[0] for window in ids.split([5, 7])])
+    encoder = ParserNetwork(bert).eval().words
+    vectors = bert.embeddings.word_embeddings(ids)
+    found, _ = encoder(vectors, torch.zeros_like(ids), torch.arange(1, 12), [5, 7])
+    torch.testing.assert_close(found, expected[1:], atol=1e-4, rtol=0)
+
+
+@pytest.mark.parametrize(("int8", "tolerance"), [(False, 1e-4), (True, 0.1)])
+def test_the_exported_parser_agrees_with_torch_on_every_call(essay, tmp_path, int8, tolerance):
+    network = jittered(toy("parser"))
+    export(network, TOKENIZER, tmp_path, int8)
+    errors = {}
+
+    class Compared(OnnxNetworks):
+        def run(self, name, **inputs):
+            with torch.no_grad():
+                expected = getattr(network, name)(**{key: torch.as_tensor(value) for key, value in inputs.items()})
+            outputs = super().run(name, **inputs)
+            for found, wanted in zip(outputs, expected if isinstance(expected, tuple) else [expected], strict=True):
+                error = np.linalg.norm(found - wanted.numpy()) / np.linalg.norm(wanted.numpy())
+                errors[name] = max(errors.get(name, 0), error)
+            return outputs
+
+    Parser(Compared(tmp_path)).parse(rheme.Document(essay, edus=rheme.parse(essay).edus))
+    assert errors.keys() == dict(network.named_children()).keys()
+    assert max(errors.values()) < tolerance
+
+
+@pytest.mark.parametrize(("int8", "tolerance"), [(False, 1e-4), (True, 0.1)])
+def test_the_exported_link_network_agrees_with_torch(tmp_path, int8, tolerance):
+    network = jittered(toy("links"))
+    export(network, TOKENIZER, tmp_path, int8)
+    window = link_window([[5, 6, 7, 8], [9], [10, 11, 12]], opens=False)
+    with torch.no_grad():
+        expected = network(*map(torch.from_numpy, window))
+    for found, wanted in zip(OnnxNetworks(tmp_path).run("links", **window._asdict()), expected, strict=True):
+        assert np.linalg.norm(found - wanted.numpy()) < tolerance * np.linalg.norm(wanted.numpy())
+
+
+@pytest.mark.parametrize("kind", ["parser", "links"])
+def test_int8_files_restore_every_parameter_to_within_their_rounding(tmp_path, kind):
+    network, restored = jittered(toy(kind)), toy(kind)
+    export(network, TOKENIZER, tmp_path)
+    restore(restored, tmp_path)
+    for (name, before), after in zip(network.state_dict().items(), restored.state_dict().values(), strict=True):
+        assert (before - after).abs().max() <= before.abs().max() / 100, name
+
+
+def test_the_parser_learns_a_document_by_heart(essay, tmp_path):
+    gold = rheme.parse(essay.split("\n\n")[0])
+    network, split = toy("parser"), word_splitter(TOKENIZER)
+    example = make_example(gold, split, random.Random(2))
+    rates = [([p for p in network.parameters() if p.requires_grad], 3e-3)]
+    learnt = train(
+        network, rates, lambda *_: parser_losses(network, [example]), lambda _: {}, Schedule(70, 70), tmp_path
+    )
+    assert Parser(TorchNetworks(learnt, TOKENIZER)).parse(rheme.Document(gold.text)) == gold
+
+
+def test_a_run_that_resumes_ends_as_an_unbroken_one(tmp_path):
+    def run(folder, dies_at=None):
+        torch.manual_seed(0)
+        network = torch.nn.Linear(3, 1)
+
+        def losses(step, rng):
+            if step == dies_at:
+                raise KeyboardInterrupt
+            return {"square": (network(torch.randn(4, 3)) - rng.random()).square().mean()}
+
+        return train(network, [(list(network.parameters()), 0.1)], losses, lambda _: {}, Schedule(200, 50), folder)
+
+    with pytest.raises(KeyboardInterrupt):
+        run(tmp_path / "broken", dies_at=120)
+    assert torch.equal(run(tmp_path / "broken", dies_at=60).weight, run(tmp_path / "whole").weight)
