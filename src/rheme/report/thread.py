@@ -1,0 +1,77 @@
+"""A text as a thread of sentences: the links between them, and the entity chains that run through them."""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from rheme.document import Document, Mention, Span, WeakLink
+from rheme.models.weak_links import link_strengths
+
+
+class Chain(NamedTuple):
+    """An entity that is named in two sentences or more."""
+
+    name: str
+    sentences: list[int]
+    mentions: list[Mention]
+
+
+class Line(NamedTuple):
+    """A sentence."""
+
+    span: Span
+    pieces: list[tuple[str, int | None]]
+    """Its text, cut at the mentions of chains, each piece with the index of its chain."""
+    strength: float | None
+    """Of the link from what came before. The opening, a heading and a list item have none."""
+    weak: WeakLink | None
+    opens_paragraph: bool
+
+
+def entity_chains(document: Document) -> list[Chain]:
+    """The longest first, each under the spelling that the text uses most."""
+    starts = [start for start, _ in document.sentences or ()]
+    by_entity: dict[str, list[Mention]] = defaultdict(list)
+    for mention in sorted(document.mentions or ()):
+        by_entity[mention.entity].append(mention)
+    chains = []
+    for mentions in by_entity.values():
+        sentences = sorted({bisect_right(starts, mention.start) - 1 for mention in mentions})
+        if len(sentences) > 1:
+            spellings = Counter(document.text[mention.start : mention.end] for mention in mentions)
+            chains.append(Chain(spellings.most_common(1)[0][0], sentences, mentions))
+    return sorted(chains, key=lambda chain: -len(chain.sentences))
+
+
+def thread(document: Document, chains: Sequence[Chain], weak_links: Iterable[WeakLink] = ()) -> list[Line]:
+    sentences = document.sentences or []
+    starts = [start for start, _ in sentences]
+    marks: list[list[tuple[int, int, int]]] = [[] for _ in sentences]
+    for number, chain in enumerate(chains):
+        for mention in chain.mentions:
+            marks[bisect_right(starts, mention.start) - 1].append((mention.start, mention.end, number))
+    strengths = [None] * len(sentences) if document.links is None else link_strengths(document).tolist()
+    weak = {bisect_right(starts, link.start) - 1: link for link in weak_links}
+    openers = {bisect_right(starts, start) - 1 for start, _ in document.paragraphs or ()}
+    asides = sorted(document.asides or ())
+    lines = []
+    for index, span in enumerate(sentences):
+        before = bisect_right(asides, span[0], key=lambda aside: aside[0])
+        unlinked = index == 0 or (before > 0 and span[0] < asides[before - 1][1])
+        strength = None if unlinked else strengths[index]
+        lines.append(
+            Line(span, _pieces(document.text, span, marks[index]), strength, weak.get(index), index in openers)
+        )
+    return lines
+
+
+def _pieces(text: str, sentence: Span, marks: list[tuple[int, int, int]]) -> list[tuple[str, int | None]]:
+    position, stop = sentence
+    pieces: list[tuple[str, int | None]] = []
+    for start, end, chain in sorted(marks):
+        # Annotated mentions may nest, or reach past their sentence. The text is still written once.
+        if position <= start and end <= stop:
+            pieces += [(text[position:start], None), (text[start:end], chain)]
+            position = end
+    return [*pieces, (text[position:stop], None)]
