@@ -1,0 +1,1 @@
+"""Training, evaluating and tuning methods on labelled texts."""

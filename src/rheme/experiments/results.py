@@ -1,0 +1,62 @@
+"""What an evaluation finds, as plain data."""
+
+from dataclasses import dataclass, field
+
+FIGURE_NAMES = {
+    "accuracy": "accuracy",
+    "macro_f1": "macro-F1",
+    "kappa": "kappa",
+    "spearman": "Spearman",
+    "rmse": "RMSE",
+}
+PERCENTAGES = ("accuracy", "macro_f1")
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A figure over all tested texts, its 95% confidence interval, and its standard deviation over the folds."""
+
+    value: float
+    low: float
+    high: float
+    spread: float
+
+
+@dataclass(frozen=True)
+class Result:
+    """One row of the table. A figure that is undefined, such as the correlation of a constant, is left out."""
+
+    name: str
+    figures: dict[str, Figure]
+    confusion: list[list[int]] | None = None
+    """Rows are the true classes and columns the predicted ones, summed over the folds."""
+    published: dict[str, float] = field(default_factory=dict)
+    """The paper's figures for this method, on the paper's own corpus."""
+    control: bool = False
+    settings: list[dict[str, float]] = field(default_factory=list)
+    """What each round of tuning chose."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A two-sided Wilcoxon signed-rank test, with `p` corrected for all the comparisons of its table."""
+
+    better: str
+    worse: str
+    p: float
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    task: str
+    summary: str
+    """One sentence on the data and the folds."""
+    figures: list[str]
+    """The keys of `FIGURE_NAMES` that this task has. The results are compared on the first."""
+    results: list[Result]
+    comparisons: list[Comparison]
+    classes: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """Findings, and what was left out."""
+    title: str = ""
+    """The part of a corpus, where there is an evaluation for each."""
