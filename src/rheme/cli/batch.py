@@ -10,9 +10,10 @@ from typing import Any, TextIO, TypeVar
 
 import typer
 
-from rheme.errors import InputError, UsageError
+from rheme.errors import InputError
 from rheme.formats.drawing import one_line
-from rheme.formats.inputs import Failure, Row, files_of
+from rheme.formats.inputs import Failure, Row
+from rheme.formats.outputs import Sources, replacing
 from rheme.parallel import on_cores
 
 Result = TypeVar("Result")
@@ -24,6 +25,7 @@ class Batch:
     """A failure is named on standard error and the rest are still done. `finish` then exits with 1."""
 
     def __init__(self) -> None:
+        self.done = 0
         self.failures = 0
 
     def run(
@@ -34,6 +36,8 @@ class Batch:
             if isinstance(outcome, Failure):
                 self.failures += 1
                 print(f"rheme: {one_line(outcome.place)}: {one_line(outcome.cause)}", file=sys.stderr)
+            else:
+                self.done += 1
             yield outcome
 
     def finish(self) -> None:
@@ -47,7 +51,7 @@ def _attempt(work: Callable[..., Result], row: Row | Failure, threads: int) -> t
     try:
         return row, work(row.document, threads=threads)
     except InputError as error:
-        return Failure(row.place, str(error), row.document.id)
+        return Failure(row.place, str(error), row.document.id, row.kept)
 
 
 def with_progress(items: Iterable[Result], total: int | None = None, unit: str = "texts") -> Iterator[Result]:
@@ -92,14 +96,17 @@ class _StandardOutput:
 
 
 @contextmanager
-def opened(output: Path | None, inputs: Iterable[str]) -> Iterator[TextIO]:
-    """Standard output, or a file that is none of the inputs."""
+def opened(output: Path | None, inputs: Iterable[str], batch: Batch | None = None) -> Iterator[TextIO]:
+    """Standard output, or a file that is none of the inputs.
+
+    An old file is replaced only when the run has ended well, and not if every text of the `batch` failed.
+    """
     if output is None:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
         yield _StandardOutput()  # type: ignore[misc]
         return
-    if output.exists() and any(path.exists() and output.samefile(path) for name in inputs for path in files_of(name)):
-        raise UsageError(f"{output} is one of the inputs; give -o another name")
-    with output.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+    if output.exists():
+        Sources(inputs).protect(output)
+    with replacing(output, lambda: batch is None or batch.done > 0) as file:
         yield file

@@ -8,10 +8,18 @@ from typer import Argument, Option
 Inputs = Annotated[list[str], Argument(metavar="INPUT...", help="Files, folders, or - for standard input.")]
 Model = Annotated[str, Option("--model", help="A shipped scorer, or the folder of a trained model.")]
 Output = Annotated[Path | None, Option("--output", "-o", help="Write here instead of to standard output.")]
+OutputPlace = Annotated[
+    str | None,
+    Option("--output", "-o", metavar="FILE|DIR", help="Write to this file, or a file for each text into this folder."),
+]
 Jobs = Annotated[int | None, Option("--jobs", min=1, help="How many cores to use in all.", show_default="every core")]
 TextColumn = Annotated[str | None, Option("--text-column", help="The column of the texts.", show_default="text")]
 IdColumn = Annotated[str | None, Option("--id-column", help="The column of the ids.", show_default="id")]
 LabelColumn = Annotated[str | None, Option("--label-column", help="The column of the labels.", show_default="label")]
 GroupColumn = Annotated[
     str | None, Option("--group-column", help="The column of the shared prompt or source.", show_default="group")
+]
+Keep = Annotated[
+    list[str] | None,
+    Option("--keep", metavar="COLUMN", help="Carry this column into the output, or `all` of them. May be repeated."),
 ]

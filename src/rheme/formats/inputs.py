@@ -1,89 +1,157 @@
-"""Files, folders and standard input to rows of texts."""
+"""Files, folders, uploads and standard input to rows of texts."""
 
-import json
+import io
+import logging
 import sys
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from rheme.document import Document
-from rheme.errors import InputError
-from rheme.formats.records import document_from_record
+from rheme.errors import InputError, RhemeError, UsageError
+from rheme.formats import tables
+from rheme.formats.decoding import decode, text_lines, whole_text
+from rheme.formats.delimited import read_delimited
+from rheme.formats.folders import files_of
+from rheme.formats.kinds import HEAD, SUFFIXES, kind_of
+from rheme.formats.layers import checked
+from rheme.formats.rows import Columns, Failure, NoTextColumnError, Record, Row, rows_of
 
-_SUFFIXES = (".txt", ".text", ".jsonl", ".ndjson")
+__all__ = ["SUFFIXES", "Columns", "Failure", "Row", "decode", "files_of", "read_bytes", "read_inputs", "read_table"]
 
+Item = TypeVar("Item")
 
-@dataclass(frozen=True)
-class Columns:
-    """The columns that the user named. `None` means the usual name, where there is such a column."""
-
-    text: str | None = None
-    id: str | None = None
-    label: str | None = None
-    group: str | None = None
-
-
-@dataclass(frozen=True)
-class Row:
-    """One text. `place` names its file and line for messages, and `fields` holds all of its table's columns."""
-
-    document: Document
-    place: str
-    label: Any = None
-    group: str | None = None
-    fields: Mapping[str, Any] = field(default_factory=dict)
+_TABLES = ("csv", "json", "excel", "parquet")
+_USUAL = Columns()
 
 
-@dataclass(frozen=True)
-class Failure:
-    """A file or row that could not be read or done."""
+def read_inputs(
+    inputs: Iterable[str], columns: Columns = _USUAL, exclude: Path | None = None
+) -> Iterator[Row | Failure]:
+    """The rows of every input, lazily and in order. `exclude` is an output folder, which is not read.
 
-    place: str
-    cause: str
-    id: str | None = None
+    The folders are listed at once, so files that the run itself writes are never among the inputs.
+    """
+    listed = [(name, files_of(name, exclude, tell=True)) for name in inputs]
 
+    def rows() -> Iterator[Row | Failure]:
+        for name, paths in listed:
+            if not paths:
+                yield Failure(name, "the folder holds no file of a kind that rheme reads")
+            for path in paths:
+                yield from _guarded(_file_rows(path, columns), str(path))
 
-def read_inputs(inputs: Iterable[str], columns: Columns) -> Iterator[Row | Failure]:
-    """The rows of every input, lazily and in order. A folder is read in the order of its files' names."""
-    for name in inputs:
-        for path in files_of(name):
-            try:
-                yield from _read(path, columns)
-            except (OSError, InputError) as error:
-                yield Failure(str(path), getattr(error, "strerror", None) or str(error))
-
-
-def files_of(name: str) -> list[Path]:
-    path = Path(name)
-    if not path.is_dir():
-        return [path]
-    return sorted(file for file in path.rglob("*") if file.suffix.lower() in _SUFFIXES and file.is_file())
+    return rows()
 
 
-def decode(data: bytes) -> str:
-    from bs4 import UnicodeDammit
-
-    return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
-
-
-def _read(path: Path, columns: Columns) -> Iterator[Row | Failure]:
-    text = decode(sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes())
-    if path.suffix.lower() not in (".jsonl", ".ndjson") and not (str(path) == "-" and text.lstrip().startswith('{"')):
-        yield Row(Document(text, str(path)), str(path))
-        return
-    for number, line in enumerate(text.split("\n"), 1):
-        if line.strip():
-            place = f"{path}:{number}"
-            try:
-                yield row_from_fields(json.loads(line), place, columns)
-            except ValueError as error:
-                yield Failure(place, str(error))
+def read_bytes(name: str, data: bytes, columns: Columns = _USUAL) -> Iterator[Row | Failure]:
+    """The rows of a file that is in memory, such as an upload. The name gives its kind, and is never opened."""
+    return _guarded(_rows(io.BufferedReader(io.BytesIO(data)), name, columns, None), name)
 
 
-def row_from_fields(fields: Any, place: str, columns: Columns) -> Row:
-    if not isinstance(fields, dict) or not isinstance(text := fields.get(columns.text or "text"), str):
-        raise InputError(f"the row has no text in a field called {columns.text or 'text'!r}; see --text-column")
-    id, group = fields.get(columns.id or "id"), fields.get(columns.group or "group")
-    document = document_from_record(text, place if id is None else str(id), fields)
-    return Row(document, place, fields.get(columns.label or "label"), None if group is None else str(group), fields)
+def read_table(name: str, columns: Columns = _USUAL) -> Iterator[tuple[str, dict[str, object]]]:
+    """The place and the cells of each row of a table that need not hold texts. A bad row is an error."""
+
+    def records() -> Iterator[Record | Failure]:
+        with _opened(Path(name)) as stream:
+            kind = kind_of(name, stream.peek(HEAD)[:HEAD], table=True)
+            for _, table in _tables(stream, name, kind if kind in _TABLES else "csv", columns):
+                yield from table
+
+    for record in _guarded(records(), name):
+        if isinstance(record, Failure):
+            raise InputError(f"{record.place}: {record.cause}")
+        yield record.place, dict(record.fields)
+
+
+def _guarded(items: Iterator[Item], name: str) -> Iterator[Item | Failure]:
+    """A file that cannot be read ends in a failure, and does not end the run."""
+    try:
+        yield from items
+    except UsageError:
+        raise
+    except (OSError, RhemeError) as error:
+        yield Failure(name, getattr(error, "strerror", None) or str(error))
+    except Exception as error:  # each library has its own errors for a damaged file, and few list them
+        yield Failure(name, f"the file is damaged, or not what its name says ({type(error).__name__}: {error})")
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[io.BufferedReader]:
+    if str(path) == "-":
+        yield io.BufferedReader(_Borrowed(sys.stdin.buffer))
+    else:
+        with path.open("rb") as stream:
+            yield stream
+
+
+class _Borrowed(io.RawIOBase):
+    """A stream that is not closed with its reader, and that hands on each line as soon as it comes."""
+
+    def __init__(self, stream: Any) -> None:
+        self._stream = stream
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        return int(self._stream.readinto1(buffer))
+
+
+def _file_rows(path: Path, columns: Columns) -> Iterator[Row | Failure]:
+    with _opened(path) as stream:
+        yield from _rows(stream, str(path), columns, path)
+
+
+def _rows(stream: io.BufferedReader, name: str, columns: Columns, path: Path | None) -> Iterator[Row | Failure]:
+    kind = kind_of(name, stream.peek(HEAD)[:HEAD], table=columns.text is not None)
+    if kind in _TABLES:
+        yield from _table_rows(_tables(stream, name, kind, columns), columns)
+    else:
+        for document in _documents(stream, kind, path):
+            yield Row(checked(replace(document, id=document.id or name)), name)
+
+
+def _documents(stream: io.BufferedReader, kind: str, path: Path | None) -> Iterable[Document]:
+    if kind in ("text", "markdown"):
+        return [Document(whole_text(stream))]
+    # Each reader is imported when it is needed, since some take as long to load as a text takes to score.
+    reader = import_module(f"rheme.formats.{kind}")
+    if kind == "conllu":
+        return list(reader.read_conllu_documents(whole_text(stream)))
+    if kind == "pdtb":
+        return [reader.read_pdtb(whole_text(stream), path)]
+    return [getattr(reader, f"read_{kind}")(stream if kind in ("word", "pdf") else whole_text(stream))]
+
+
+def _tables(
+    stream: io.BufferedReader, name: str, kind: str, columns: Columns
+) -> Iterable[tuple[str, Iterator[Record | Failure]]]:
+    match kind:
+        case "excel":
+            return tables.read_sheets(stream, name, columns.expected())
+        case "parquet":
+            return [(name, tables.read_parquet(stream, name))]
+        case "json":
+            return [(name, tables.read_json(text_lines(stream), name))]
+        case _:
+            return [(name, read_delimited(text_lines(stream), name, columns.expected()))]
+
+
+def _table_rows(sheets: Iterable[tuple[str, Iterator[Record | Failure]]], columns: Columns) -> Iterator[Row | Failure]:
+    """A workbook's sheets of notes are skipped, as long as one sheet has texts."""
+    skipped: dict[str, RhemeError] = {}
+    found = False
+    for table, records in sheets:
+        try:
+            yield from rows_of(records, columns, table)
+            found = True
+        except (NoTextColumnError, UsageError) as error:
+            skipped[table] = error
+    if skipped and not found:
+        raise max(skipped.values(), key=lambda error: len(str(error)))  # the one that lists the most columns
+    for table, cause in skipped.items():
+        logging.getLogger("rheme").warning("rheme: skipped the sheet %s: %s", table, cause)

@@ -1,0 +1,70 @@
+"""The files that an input stands for."""
+
+import logging
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from rheme.errors import InputError
+from rheme.formats.kinds import HEAD, SUFFIXES, UNREAD, is_own_output, kind_of
+from rheme.formats.pdtb import text_file_of
+
+PART = ".rheme-part"
+"""The ending of an output that is still being written."""
+
+_LOCKED_OR_HIDDEN = re.compile(r"\.|~\$|__MACOSX$")
+_STRAYS_NAMED = 3
+
+
+def files_of(name: str, exclude: Path | None = None, *, tell: bool = False) -> list[Path]:
+    """A folder's texts in the order of their names, or the file itself. `tell` logs what was skipped.
+
+    `exclude` is an output folder, which is passed over if it lies inside this one.
+    """
+    folder = Path(name)
+    if name == "-" or not folder.is_dir():
+        return [folder]
+    found = sorted(_walk(folder, exclude.resolve() if exclude else None))
+    kinds = {path: _kind(path) for path in found}
+    companions = {text_file_of(path) for path in found if kinds[path] == "pdtb"}
+    strays = [path.name for path in found if kinds[path] is None and path not in companions]
+    if strays and tell:
+        names = ", ".join(map(repr, strays[:_STRAYS_NAMED])) + ", ..." * (len(strays) > _STRAYS_NAMED)
+        count = "1 file that is not a text" if len(strays) == 1 else f"{len(strays)} files that are not texts"
+        logging.getLogger("rheme").warning("rheme: %s: skipped %s: %s", name, count, names)
+    return [path for path in found if kinds[path] and path not in companions]
+
+
+def _walk(folder: Path, exclude: Path | None) -> Iterator[Path]:
+    """A folder that cannot be listed is given as a file, so that reading it names the cause."""
+    barred: list[OSError] = []
+    seen = {exclude, folder.resolve()}
+    for here, folders, files in os.walk(folder, onerror=barred.append, followlinks=True):
+        fresh = []
+        for inner in sorted(folders):
+            if not _LOCKED_OR_HIDDEN.match(inner) and (real := Path(here, inner).resolve()) not in seen:
+                seen.add(real)
+                fresh.append(inner)
+        folders[:] = fresh
+        yield from (Path(here, file) for file in files if not file.endswith(PART))
+    yield from (Path(error.filename) for error in barred)
+
+
+def _kind(path: Path) -> str | None:
+    """`None` for a stray file."""
+    suffix = path.suffix.lower()
+    kind = SUFFIXES.get(suffix) or ("unread" if suffix in UNREAD or os.path.isdir(path) else None)  # noqa: PTH112
+    if _LOCKED_OR_HIDDEN.match(path.name) or (suffix and not kind):
+        return None
+    try:
+        if path.exists() and not path.is_file() and not path.is_dir():  # opening a pipe would wait for ever
+            return None
+        with path.open("rb") as file:
+            head = file.read(HEAD)
+        if is_own_output(head):
+            return None
+        # The PDTB's files have no ending. Others without one, such as LICENSE, are seldom meant.
+        return kind or ("pdtb" if kind_of(path.name, head) == "pdtb" else None)
+    except (OSError, InputError):
+        return kind
