@@ -82,7 +82,7 @@ def test_a_callers_edus_are_kept_even_inside_a_word():
 
 
 def test_edus_that_leave_text_out_are_refused():
-    with pytest.raises(rheme.InputError, match="'We slept.' after character 10 lies in none"):
+    with pytest.raises(rheme.InputError, match=r"'We slept\.' after character 10 lies in none"):
         rheme.parse("It rained. We slept.", edus=[(0, 10)])
 
 

@@ -2,16 +2,18 @@
 
 import random
 import re
+import string
 from collections.abc import Sequence
 
-_CONNECTIVES = (
-    ("however,", "but", "yet", "nevertheless,", "on the other hand,", "in contrast,", "instead,", "even so,"),
-    ("therefore,", "so", "thus,", "as a result,", "consequently,", "because of this,", "that is why"),
-    ("for example,", "for instance,", "in particular,", "in other words,"),
-    ("also,", "moreover,", "in addition,", "furthermore,", "similarly,", "and"),
-    ("then", "afterwards,", "finally,", "later,", "meanwhile,", "second,", "in conclusion,"),
-    ("otherwise,", "if not,"),
-)
+# Connectives of one sense, and about how often that sense opens a sentence of edited prose. Wrong ones are drawn
+# as often as right ones occur, or a rare connective would itself be the sign of damage.
+CONNECTIVES = {
+    ("however,", "but", "yet", "nevertheless,", "on the other hand,", "even so,"): 40,
+    ("therefore,", "so", "thus,", "as a result,", "consequently,", "because of this,", "that is why"): 15,
+    ("for example,", "for instance,"): 4,
+    ("also,", "moreover,", "in addition,", "furthermore,", "additionally,", "and"): 20,
+    ("then", "afterwards,", "next,", "later,", "after that,"): 20,
+}
 _PRONOUNS = (("he", "she", "they", "it"), ("him", "her", "them"), ("his", "her", "their", "its"))
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+(?: [A-Z][a-z]+)*")
 _SUBJECT = re.compile(r"^(?:[A-Z][a-z]+ ){1,3}(?:[a-z]+ )?(?=(?:is|was|has|had|will|said|says|would|can) )")
@@ -109,18 +111,41 @@ def garble(sentence: str, other: str, rng: random.Random) -> str:
 
 def wrong_connective(sentence: str, rng: random.Random) -> str:
     """The sentence led by a connective of another sense than its own, or by one that it had no need of."""
-    if not sentence[:1].isalpha():
+    own, rest = _connective(sentence)
+    # Addition and sequence fit nearly any sentence that follows, so they are wrong only in place of another.
+    senses = [sense for sense in CONNECTIVES if sense != own] if own else list(CONNECTIVES)[:3]
+    return _led_by(rng.choices(senses, [CONNECTIVES[sense] for sense in senses])[0], rest, rng)
+
+
+def same_connective(sentence: str, rng: random.Random) -> str:
+    """The sentence with its leading connective swapped for one of the same sense, which does no harm."""
+    own, rest = _connective(sentence)
+    return _led_by(own, rest, rng) if own else sentence
+
+
+def _connective(sentence: str) -> tuple[tuple[str, ...] | None, str]:
+    for sense in CONNECTIVES:
+        if lead := re.match(rf"(?i)(?:{'|'.join(c.rstrip(',') for c in sense)}),? (?=\w)", sentence):
+            return sense, sentence[lead.end() :]
+    return None, sentence
+
+
+def _led_by(sense: Sequence[str], sentence: str, rng: random.Random) -> str:
+    if not sentence[:1].isalnum():
         return sentence
-    senses = list(_CONNECTIVES)
-    rest = sentence
-    for sense in _CONNECTIVES:
-        if lead := re.match(rf"(?i)(?:{'|'.join(c.rstrip(',') for c in sense)}),? ", sentence):
-            senses.remove(sense)
-            rest = sentence[lead.end() :]
-            break
-    else:  # these two fit nearly any sentence that follows
-        del senses[3:5]
-    return f"{rng.choice(rng.choice(senses)).capitalize()} {rest[:1].lower()}{rest[1:]}"
+    first = sentence.split()[0]
+    common = first.lower() in _HINGES or any(first.lower() in case for case in _PRONOUNS)
+    return f"{rng.choice(sense).capitalize()} {sentence[0].lower() if common else sentence[0]}{sentence[1:]}"
+
+
+def misspelt(word: str, rng: random.Random) -> str:
+    """A word of three letters or more with one of them dropped, doubled, swapped with the next, or wrong."""
+    if len(word) < 3 or not word.isalpha():
+        return word
+    at = rng.randrange(1, len(word))
+    head, letter, tail = word[:at], word[at], word[at + 1 :]
+    wrong = rng.choice("aeiou" if letter in "aeiou" else string.ascii_lowercase)
+    return head + rng.choice([tail, letter * 2 + tail, tail[:1] + letter + tail[1:], wrong + tail])
 
 
 def swap_reference(sentence: str, others: Sequence[str], rng: random.Random) -> str:

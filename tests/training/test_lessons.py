@@ -1,10 +1,12 @@
 import random
+import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import rheme
+from rheme.analysis.layout import find_words
 from rheme.training.lessons import Line, label, make_lesson
 from rheme.training.noise import retype
 
@@ -34,14 +36,14 @@ def test_what_is_labelled_sound_is_the_next_sentence_of_its_text(rng):
     for index, (sentence, target) in enumerate(zip(lesson.sentences, lesson.targets, strict=True)):
         assert target is None or sum(target.values()) == pytest.approx(1)
         if target == SOUND and index and lesson.targets[index - 1] in (SOUND, MISPLACED):
-            (text,) = (text for text in texts if sentence in text)
-            assert text[text.index(sentence) - 1] == lesson.sentences[index - 1]
+            before, here = (re.search(r"(Bo|Cy) .* (\d+)", s) for s in (lesson.sentences[index - 1], sentence))
+            assert (here[1], int(here[2])) == (before[1], int(before[2]) + 1)
 
 
 @given(seeds)
 def test_noise_keeps_track_of_every_word(rng):
     text = "The cat sat. It purred, and slept."
-    tokens = rheme.analysis.layout.find_words(text)
+    tokens = find_words(text)
     noisy, starts = retype(rheme.Document(text, sentences=[(0, 12), (13, 34)], tokens=tokens), rng)
     for (start, _), moved in zip(tokens, starts, strict=True):
         assert text[start] == "." or noisy[moved].lower() == text[start].lower()

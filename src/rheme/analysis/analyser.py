@@ -6,10 +6,13 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from rheme.analysis.layout import find_titles
 from rheme.analysis.links import read_links
 from rheme.analysis.networks import SHIPPED, OnnxNetworks
 from rheme.analysis.parser import Parser
-from rheme.document import Document
+from rheme.document import LINK_KINDS, Document
 from rheme.errors import InputError
 
 LONGEST_TEXT = 5_000_000
@@ -44,8 +47,12 @@ class Analyser:
         return self.with_links(parsed, threads) if links else parsed
 
     def with_links(self, parsed: Document, threads: int = 1) -> Document:
-        """A copy of a document that has sentences, with the link network's verdict on each."""
-        links, vector = read_links(self._links, parsed.texts(parsed.sentences), threads)
+        """A copy of a parsed document with the link network's verdict on each sentence. Titles are passed over."""
+        texts = parsed.texts(parsed.sentences)
+        prose = [index for index, title in enumerate(find_titles(parsed)) if not title]
+        links = np.zeros((len(texts), len(LINK_KINDS)), dtype=np.float32)
+        links[:, 0] = 1
+        links[prose], vector = read_links(self._links, [texts[index] for index in prose], threads)
         return replace(parsed, links=links, link_vector=vector)
 
 

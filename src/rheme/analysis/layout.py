@@ -5,12 +5,13 @@ from itertools import pairwise
 
 import regex
 
-from rheme.document import Span
+from rheme.document import Document, Span
 
 # A run of letters and digits, or one other visible character with its marks. Soft hyphens do not part a word.
 _WORD = regex.compile(r"[\p{L}\p{N}--[\u02bc]](?:[\p{L}\p{N}\p{M}\u00ad--[\u02bc]])*|[^\s\p{Cf}\p{Cc}]\p{M}*", regex.V1)
 _CLOSED = regex.compile(r"""[.!?:…]["'’”»)\]\s]*$""")
 _WRAP_WIDTHS = range(20, 201)
+_LONGEST_TITLE = 15  # words
 
 
 def find_words(text: str, cuts: Iterable[int] = ()) -> list[Span]:
@@ -64,3 +65,16 @@ def find_paragraphs(text: str) -> list[Span]:
     if len(starts) > 1 and not _WORD.search(text, starts[-1]):
         starts.pop()
     return trimmed(text, starts)
+
+
+def find_titles(document: Document) -> list[bool]:
+    """For each sentence, whether it is a title: short, unstopped, and alone in its paragraph.
+
+    Where most sentences look so, the text is merely unpunctuated, and has no titles.
+    """
+    paragraphs = set(document.paragraphs or ())
+    titles = [
+        span in paragraphs and len(text.split()) <= _LONGEST_TITLE and not _CLOSED.search(text)
+        for span, text in zip(document.sentences or (), document.texts(document.sentences), strict=True)
+    ]
+    return titles if 2 * sum(titles) <= len(titles) else [False] * len(titles)

@@ -1,11 +1,111 @@
-"""The evidence of coherence in an analysed text, as a few named numbers."""
+"""The evidence of coherence in an analysed text, as a few named numbers.
+
+Each is a share or a mean over sentences, so that none grows with the length of the text. A name starts with its
+group: `links`, `repetition`, `topic`, `transitions`, `motifs`, `tree` or `pdtb`.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from itertools import pairwise
 
 import numpy as np
 
-from rheme.document import LINK_KINDS, Document
+from rheme.document import LINK_KINDS, Document, coarse
+from rheme.models.signs import Signs
+from rheme.representations.graphs import sentence_graph
+from rheme.representations.motifs import motif_counts
+from rheme.representations.places import holders, layer
+from rheme.representations.roles import entity_grid
+from rheme.representations.transitions import transitions
+
+_TOPIC_MEMORY = 4  # sentences
 
 
 def evidence(document: Document) -> dict[str, float]:
     """The same names, in the same order, for every document that has all layers and `links`."""
-    assert document.links is not None
-    return dict(zip(LINK_KINDS, np.mean(document.links, axis=0).tolist(), strict=True))
+    return evidence_of(Signs(document), GROUPS)
+
+
+def evidence_of(signs: Signs, groups: Iterable[str]) -> dict[str, float]:
+    return {f"{group}.{name}": float(value) for group in groups for name, value in GROUPS[group](signs).items()}
+
+
+def _links(signs: Signs) -> dict[str, float]:
+    """A square tells one sure fault from many faint doubts."""
+    chances = {kind: signs.chances[kind][~signs.titles] for kind in LINK_KINDS[1:]}
+    return {kind: np.mean(values) for kind, values in chances.items()} | {
+        f"{kind}_squared": np.mean(values**2) for kind, values in chances.items()
+    }
+
+
+def _repetition(signs: Signs) -> dict[str, float]:
+    echoes = np.array([echo.share for echo in signs.echoes])[~signs.titles]
+    return {"echo": echoes.mean(), "echo_squared": np.mean(echoes**2), "stutter": signs.stutters.mean()}
+
+
+def _topic(signs: Signs) -> dict[str, float]:
+    nouns = [sentence.keys() for sentence in signs.nouns if sentence]
+    known = [
+        len(here & set().union(*nouns[max(0, index - _TOPIC_MEMORY) : index])) / len(here)
+        for index, here in enumerate(nouns)
+    ][1:]
+    return {"drift": _mean(share == 0 for share in known), "new_nouns": _mean(1 - share for share in known)}
+
+
+def _transitions(signs: Signs) -> dict[str, float]:
+    """Of the entities in a sentence, the share that go on to each role in the next."""
+    shares = transitions(entity_grid(signs.document), split=False).as_dict()
+    pairs = {name[1:]: share for name, share in shares.items() if len(name) == 3 and name[1] != "-"}
+    total = sum(pairs.values()) or 1
+    return {
+        "kept": sum(share for (_, second), share in pairs.items() if second != "-") / total,
+        "subject_kept": pairs.get(("S", "S"), 0) / total,
+        "promoted": (pairs.get(("O", "S"), 0) + pairs.get(("X", "S"), 0)) / total,
+    }
+
+
+def _motifs(signs: Signs) -> dict[str, float]:
+    """The shares of the six ways in which three sentences in a row share nouns."""
+    counts = motif_counts(sentence_graph(signs.document, reach=2), k=3, window=2)
+    return {str(motif): count / counts.sum() for motif, count in enumerate(counts)}
+
+
+def _tree(signs: Signs) -> dict[str, float]:
+    """The shares of the relations above the sentences, and how often the tree branches to the right there."""
+    homes = holders(signs.sentences, [start for start, _ in layer(signs.document, "edus")])
+    nodes = [node for node in layer(signs.document, "rst").binary() if homes[node.split] != homes[node.split + 1]]
+    classes = Counter(coarse(node.relation) for node in nodes)
+    argued = sum(classes[name] for name in ("adversative", "causal", "explanation"))
+    return {
+        "joint": classes["joint"] / (len(nodes) or 1),
+        "elaboration": classes["elaboration"] / (len(nodes) or 1),
+        "argued": argued / (len(nodes) or 1),
+        "unrelated": _mean(node.relation == "joint-other" for node in nodes),
+        "right_branching": _mean(homes[node.first] == homes[node.split] for node in nodes),
+    }
+
+
+def _pdtb(signs: Signs) -> dict[str, float]:
+    """The share of neighbouring sentences that each type of relation joins."""
+    relations = [relation for relation in layer(signs.document, "pdtb") if relation.arg1 and relation.arg2]
+    ends = holders(signs.sentences, [end for r in relations for end in (r.arg1[-1][1] - 1, r.arg2[0][0])])
+    joined = {tuple(pair): r.type for pair, r in zip(ends.reshape(-1, 2).tolist(), relations, strict=True)}
+    types = [joined.get(pair) for pair in pairwise(range(len(signs.sentences)))]
+    return {str(kind).lower(): _mean(found == kind for found in types) for kind in ("Explicit", "EntRel", None)}
+
+
+def _mean(values: Iterable[float]) -> float:
+    listed = list(values)
+    return sum(listed) / len(listed) if listed else 0.0
+
+
+GROUPS: dict[str, Callable[[Signs], dict[str, float]]] = {
+    "links": _links,
+    "repetition": _repetition,
+    "topic": _topic,
+    "transitions": _transitions,
+    "motifs": _motifs,
+    "tree": _tree,
+    "pdtb": _pdtb,
+}
+NEED_RELATIONS = frozenset({"tree", "pdtb"})

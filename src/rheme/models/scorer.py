@@ -13,6 +13,8 @@ class Scorer(ABC):
 
     name: str
     """With its version, as in `general:1`."""
+    summary = ""
+    """What it measures, in a sentence for its users."""
     scale: tuple[float, float] | None = None
     """The lowest and highest score, where there are such."""
 

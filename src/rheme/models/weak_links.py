@@ -1,27 +1,47 @@
 """The strength of each sentence's link to what came before, and the weak ones with their reasons."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rheme.document import Document, WeakLink
+from rheme.models.reasons import Reasons
+from rheme.models.signs import Signs, Values
 
 WEAK = 0.2
 """A link below this strength is reported."""
 
+# The network met more damage than sound prose holds, and sound prose has loose links that look misplaced. So each
+# fault's odds are scaled down by how often it is a false alarm.
+_WEIGHTS = {"misplaced": 0.3, "foreign": 1.0, "repeat": 0.5, "garbled": 0.3, "connective": 0.5, "reference": 0.5}
 
-def link_strengths(document: Document) -> NDArray[np.float64]:
+
+def faults(signs: Signs) -> dict[str, Values]:
+    """The odds of each fault against a sound link."""
+    sound = np.maximum(signs.chances["follows"], 1e-4)
+    odds = {kind: weight * signs.chances[kind] / sound for kind, weight in _WEIGHTS.items()}
+    # The network sees only a few sentences back, so far repeats are found by their words.
+    echo = np.array([echo.share for echo in signs.echoes])
+    odds["repeat"] = np.maximum(odds["repeat"], (echo / (1.01 - echo)) ** 3)
+    return {kind: values * ~signs.asides for kind, values in odds.items()}
+
+
+def link_strengths(document: Document) -> Values:
     """From 0 to 1 for each sentence. The first says how well the first sentence opens a text."""
-    assert document.links is not None
-    return document.links[:, 0].astype(np.float64)
+    return _strengths(faults(Signs(document)))
 
 
-def weak_links(document: Document, strengths: NDArray[np.float64]) -> tuple[WeakLink, ...]:
+def weak_links(signs: Signs) -> tuple[WeakLink, ...]:
     """The weakest first."""
-    assert document.sentences is not None
+    odds = faults(signs)
+    strengths, reasons = _strengths(odds), Reasons(signs)
     found = []
-    for index in np.argsort(strengths, kind="stable"):
-        if strengths[index] < WEAK and index > 0:
-            start, end = document.sentences[index]
-            reason = "The link to what came before is weak."
-            found.append(WeakLink(start, end, document.text[start:end], round(float(strengths[index]), 4), reason))
+    for index in sorted(np.flatnonzero(strengths < WEAK).tolist(), key=lambda index: strengths[index]):
+        if reason := reasons.explain(index, {kind: values[index] for kind, values in odds.items()}):
+            found.append(
+                WeakLink(*signs.sentences[index], signs.texts[index], round(float(strengths[index]), 4), reason)
+            )
     return tuple(found)
+
+
+def _strengths(odds: dict[str, Values]) -> Values:
+    strengths: Values = 1 / (1 + np.sum(list(odds.values()), axis=0))
+    return strengths

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from rheme.damage import garble, near_repeat, swap_reference, wrong_connective
+from rheme.damage import garble, misspelt, near_repeat, same_connective, swap_reference, wrong_connective
 from rheme.document import LINK_KINDS
 
 Text = Sequence[str]
@@ -21,7 +21,7 @@ _EDITS = {
     "foreign": 2.5,
     "new text": 0.5,
     "repeat": 1.7,
-    "garbled": 2.5,
+    "garbled": 2.0,
     "connective": 1.0,
     "reference": 1.5,
 }
@@ -62,7 +62,22 @@ def make_lesson(texts: Sequence[Text], rng: random.Random) -> Lesson:
     edits = {"edit": rng.randint(1, 1 + count // 3), "extract": rng.randint(0, 1)}.get(plan, 0)
     for edit in rng.choices(list(_EDITS), list(_EDITS.values()), k=edits):
         _apply(edit, lines, text, rng.choice(texts), rng)
-    sentences = [line.sentence for line in lines]
+    return _finished(lines, opens, rng)
+
+
+def lesson_around(text: Text, place: int, stand_in: str, rng: random.Random) -> Lesson:
+    """A lesson in which a language model's sentence stands at `place`."""
+    start = max(0, place - rng.randint(1, 3))
+    lines = [Line(text[index], index) for index in range(start, min(len(text), place + rng.randint(1, 3)))]
+    lines[place - start : place - start + 1] = [Line(stand_in, None, "garbled")]
+    return _finished(lines, start == 0, rng)
+
+
+def _finished(lines: list[Line], opens: bool, rng: random.Random) -> Lesson:
+    """The lesson, after changes that do not harm coherence and that the network must learn to pass over."""
+    sentences = [same_connective(line.sentence, rng) if rng.random() < 0.5 else line.sentence for line in lines]
+    if rng.random() < 0.1:
+        sentences = [" ".join(misspelt(w, rng) if rng.random() < 0.07 else w for w in s.split()) for s in sentences]
     if rng.random() < 0.5:  # an unclosed quotation would give a move away
         sentences = [_QUOTES.sub("", s) or s if s.count('"') % 2 else s for s in sentences]
     return Lesson(sentences, label(lines, opens), opens)
@@ -99,6 +114,11 @@ def _extract(start: int, count: int, length: int, rng: random.Random) -> list[in
 def _apply(edit: str, lines: list[Line], text: Text, other: Text, rng: random.Random) -> None:
     """Damage `lines` in place. An edit that does not fit them changes nothing."""
     at = rng.randrange(len(lines))
+    if edit == "connective":  # a sentence that has one teaches the most
+        led = [
+            index for index, line in enumerate(lines) if index and same_connective(line.sentence, rng) != line.sentence
+        ]
+        at = rng.choice([*led, *led, at])
     line = lines[at]
     used = {line.place for line in lines}
     unused = [place for place in range(len(text)) if place not in used]

@@ -13,7 +13,8 @@ from rheme.analysis.links import LONGEST_SENTENCE, WINDOW, LinkWindow, link_wind
 from rheme.analysis.spelling import typeset
 from rheme.document import LINK_KINDS
 from rheme.training import corpora
-from rheme.training.lessons import Text, make_lesson
+from rheme.training.continuations import Continuation, continuations
+from rheme.training.lessons import Text, lesson_around, make_lesson
 from rheme.training.link_network import LinkNetwork
 from rheme.training.loop import Schedule, reduced_precision, train
 
@@ -54,11 +55,18 @@ class Syllabus:
             else:
                 texts = corpora.prose(data, source, split)
             self.sources.append([text for text in texts if len(text) >= 3])
+        rng = random.Random(0)
+        self.sample = [rng.choice(texts) for texts in rng.choices(self.sources, list(_SHARES.values()), k=5000)]
+        self.stand_ins: list[Continuation] = []
 
     def batch(self, rng: random.Random) -> list[Example]:
         examples: list[Example] = []
         while sum(len(window.pieces) for window, _ in examples) < _PIECES_A_STEP - WINDOW // 3:
-            lesson = make_lesson(rng.choices(self.sources, list(_SHARES.values()))[0], rng)
+            if self.stand_ins and rng.random() < 0.2:
+                text, place, sentence = rng.choice(self.stand_ins)
+                lesson = lesson_around(self.sample[text], place, sentence, rng)
+            else:
+                lesson = make_lesson(rng.choices(self.sources, list(_SHARES.values()))[0], rng)
             sentences = [pieces[:LONGEST_SENTENCE] for pieces in sentence_pieces(self.tokenizer, lesson.sentences)]
             while sum(map(len, sentences)) > WINDOW - 2:
                 sentences.pop()
@@ -83,6 +91,7 @@ def fit(
     network: LinkNetwork, tokenizer: Tokenizer, data: Path, folder: Path, schedule: Schedule, commercial: bool
 ) -> LinkNetwork:
     syllabus = Syllabus(data, "train", tokenizer, commercial)
+    syllabus.stand_ins = continuations(syllabus.sample, schedule.steps // 80, schedule.seed, folder / "stand-ins.json")
     dev = Syllabus(data, "dev", tokenizer, commercial)
     exam = [dev.batch(random.Random(seed)) for seed in range(24)]
 

@@ -1,8 +1,8 @@
 """Treebank text retyped as people and pipelines leave it: lower-case, pre-tokenised, misspelt, badly stopped."""
 
 import random
-import string
 
+from rheme.damage import misspelt
 from rheme.document import Document
 
 
@@ -28,7 +28,7 @@ def retype(document: Document, rng: random.Random) -> tuple[str, list[int]]:
         elif (case == "first only" and start in firsts) or (case == "careless" and rng.random() < 0.015):
             form = form.capitalize()
         if len(form) > 2 and form.isalpha() and rng.random() < typos:
-            form = _misspelt(form, rng)
+            form = misspelt(form, rng)
         if form in (".", "?", "!") and end in lasts and start not in leading and rng.random() < lost_stops:
             form = ""
         spaced = tokenised or document.text[start - 1].isspace()
@@ -38,16 +38,3 @@ def retype(document: Document, rng: random.Random) -> tuple[str, list[int]]:
         starts.append(len(text))
         text += form
     return text, starts
-
-
-def _misspelt(word: str, rng: random.Random) -> str:
-    at = rng.randrange(1, len(word))
-    head, letter, tail = word[:at], word[at], word[at + 1 :]
-    return rng.choice(
-        [
-            head + tail,
-            head + letter * 2 + tail,
-            head + tail[:1] + letter + tail[1:],
-            head + rng.choice("aeiou" if letter in "aeiou" else string.ascii_lowercase) + tail,
-        ]
-    )

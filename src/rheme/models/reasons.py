@@ -1,0 +1,177 @@
+"""Why a link is weak, in one plain sentence.
+
+The link network proposes a kind of fault, and a reason is given only if the words of the text bear it out.
+"""
+
+import re
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from difflib import SequenceMatcher
+from functools import cached_property
+
+from rheme.analysis.lemmas import entity_name
+from rheme.models.signs import Signs
+from rheme.representations.places import holders, layer
+
+UNKNOWN = "The link to what came before is weak."
+
+_PROMISES = {
+    "a contrast": "however|but|yet|nevertheless|nonetheless|on the other hand|even so|in contrast|on the contrary",
+    "a result": "therefore|so|thus|hence|as a result|consequently|because of this|that is why",
+    "an example": "for example|for instance",
+    "more of the same": "also|moreover|in addition|furthermore|additionally|similarly",
+    "a next step": "then|afterwards|next|after that",
+}
+_PERSONS = {"he": {"he", "him", "his"}, "she": {"she", "her", "hers"}, "they": {"they", "them", "their"}}
+_PRONOUN = re.compile(r"(?i)\b(?:he|him|his|she|her|they|them|their)\b")
+_POINTER = re.compile(r"(?i)\W*(this|these|those|that|such)\s+(\w+)")
+_TIMES = frozenset("day week month year time morning afternoon evening night summer winter spring autumn".split())  # noqa: SIM905
+_PEOPLE = frozenset(
+    """man woman boy girl child kid baby person friend father mother dad mom mum parent brother sister son daughter wife
+    husband uncle aunt cousin king queen prince princess lady guy god coach chief captain student president boss nurse
+    judge""".split()  # noqa: SIM905
+)
+_GROUPS = frozenset("people family team group police government council company class school staff everyone".split())  # noqa: SIM905
+_RECENT = 2  # how many sentences back a reader looks for what a pronoun means
+_NEARBY = 30
+
+
+class Reasons:
+    def __init__(self, signs: Signs) -> None:
+        self.signs = signs
+
+    def explain(self, index: int, odds: dict[str, float]) -> str | None:
+        """The reason for a weak sentence, from the odds of each fault. An opening with no clear fault gets none."""
+        likely = {kind for kind, value in odds.items() if value >= 0.25 * max(odds.values())}
+        astray = bool(likely & {"misplaced", "foreign"})
+        if index == self.signs.opening:
+            return self._stutter(index) or (self._dangling(index) if likely - {"garbled"} else None)
+        return (
+            ("repeat" in likely and self._repeat(index))
+            or self._stutter(index)
+            or (astray and self._stray_paragraph(index))
+            or ("connective" in likely and self._connective(index))
+            or ("foreign" in likely and self._new_topic(index))
+            or ((astray or "reference" in likely) and self._dangling(index))
+            or (astray and (self._better_place(index) or self._new_topic(index)))
+            or UNKNOWN
+        )
+
+    def _repeat(self, index: int) -> str | None:
+        share, source = self.signs.echoes[index]
+        if share < 0.3:
+            return None
+        ours, theirs = (self.signs.texts[sentence].split()[:200] for sentence in (index, source))
+        keys = ([re.sub(r"\W", "", word.lower()) for word in words] for words in (ours, theirs))
+        start, _, size = SequenceMatcher(None, *keys, autojunk=False).find_longest_match()
+        shared = " ".join(ours[start : start + min(size, 10)]).strip(".,;:!? ") + " ..." * (size > 10)
+        return f"This repeats {'' if share >= 0.6 else 'part of '}sentence {source + 1}: {_quoted([shared])}."
+
+    def _stutter(self, index: int) -> str | None:
+        if self.signs.stutters[index] < 0.15:
+            return None
+        trigram, count = Counter(self.signs.trigrams[index]).most_common(1)[0]
+        found = re.search(r"\W+".join(trigram), self.signs.texts[index], re.IGNORECASE)
+        times = "twice" if count == 2 else f"{count} times"
+        return found and f"This sentence goes round in circles: it says {_quoted([found[0]])} {times}."
+
+    def _connective(self, index: int) -> str | None:
+        for promise, connectives in _PROMISES.items():
+            if found := re.match(rf"(?i)\W*({connectives})\b(?! (?:far|many|much|that|to)\b)", self.signs.texts[index]):
+                return f"{_quoted([found[1]])} promises {promise}, but that is hard to see after the sentence before."
+        return None
+
+    def _dangling(self, index: int) -> str | None:
+        signs = self.signs
+        text, recent = signs.texts[index], range(max(0, index - _RECENT), index)
+        if pointer := _POINTER.match(text):
+            entity = entity_name(pointer[2])
+            if entity in signs.nouns[index] and entity not in _TIMES and not self._said_before(pointer[2], index):
+                phrase = _quoted([f"{pointer[1]} {pointer[2]}"])
+                return (
+                    f"It is not clear what {phrase} refers to, since nothing before it names {_quoted([pointer[2]])}."
+                )
+            if not recent and entity not in signs.nouns[index] and pointer[1].lower() != "this":
+                return f"{_quoted([pointer[1]])} has nothing to refer to, since the text starts here."
+        if not (pronoun := _PRONOUN.search(text)):
+            return None
+        person = next(person for person, forms in _PERSONS.items() if pronoun[0].lower() in forms)
+        at = signs.sentences[index][0] + pronoun.start()
+        nouns = [noun for i in (*recent, index) for noun in signs.nouns[i].values() if noun.start < at]
+        words = [(signs.document.text[noun.start : noun.end], noun.entity) for noun in nouns]
+        if person == "they":
+            met = any(word.lower() != entity or entity in _GROUPS or word.istitle() for word, entity in words)
+        else:
+            met = any(w.istitle() or e in _PEOPLE or e.endswith(("er", "or", "ist", "an")) for w, e in words)
+        if met or any(_PERSONS[person].intersection(signs.words[i]) for i in recent):
+            return None
+        where = "just before it" if recent else "before it"
+        return f"It is not clear who or what {_quoted([pronoun[0]])} refers to, since nothing {where} fits."
+
+    def _new_topic(self, index: int) -> str | None:
+        nouns = self.signs.nouns[index]
+        new = [word for word in self._written(index, nouns) if not self._said_before(word, index)]
+        if not new or len(new) < 0.6 * len(nouns) or nouns.keys() & self.signs.nouns[index - 1].keys():
+            return None
+        return f"This turns to a new topic, {_quoted(new[:3])}, with no bridge from the sentence before."
+
+    def _better_place(self, index: int) -> str | None:
+        nouns, homes = self.signs.nouns, self._homes
+        pull: dict[int, float] = defaultdict(float)
+        for entity in nouns[index]:
+            low, high = (bisect_left(homes[entity], bound) for bound in (index - _NEARBY, index + _NEARBY))
+            for other in homes[entity][low:high]:
+                if other != index and not self.signs.asides[other]:
+                    pull[other] += 1 / (high - low - 1)  # a noun that is everywhere points nowhere
+        best = max(pull, key=lambda other: (pull[other], -abs(other - index)), default=None)
+        if best is None or abs(best - index) == 1 or pull[best] < 0.75 + max(pull[index - 1], pull[index + 1]):
+            return None
+        shared = sorted((entity for entity in nouns[index] if entity in nouns[best]), key=lambda e: len(homes[e]))
+        topic = _quoted(self._written(index, shared[:2]))
+        return f"This may fit better after sentence {best + 1}, which is also about {topic}."
+
+    def _stray_paragraph(self, index: int) -> str | None:
+        inside = self._paragraphs.get(index)
+        if inside is None or len(inside) < 2 or len(inside) > len(self.signs.sentences) / 2:
+            return None
+        counts = Counter(entity for sentence in inside for entity in self.signs.nouns[sentence])
+        own = [entity for entity, count in counts.most_common() if len(self._homes[entity]) == count]
+        if len(own) < max(4, 0.8 * len(counts)):
+            return None
+        topic = [word for entity in own[:3] for word in self._written(self._homes[entity][0], [entity])]
+        return f"This paragraph strays from the rest of the text, where {_quoted(topic)} are never the topic."
+
+    def _written(self, index: int, entities: Iterable[str]) -> list[str]:
+        mentions = (self.signs.nouns[index][entity] for entity in entities)
+        return [self.signs.document.text[mention.start : mention.end] for mention in mentions]
+
+    def _said_before(self, word: str, index: int) -> bool:
+        """By its words and not only its nouns, so that a slip of the parser cannot make a reason false."""
+        return all(self._first_said.get(entity_name(part), index) < index for part in re.findall(r"[^\W_]+", word))
+
+    @cached_property
+    def _first_said(self) -> dict[str, int]:
+        backwards = reversed(list(enumerate(self.signs.words)))
+        return {entity_name(word): index for index, words in backwards for word in words}
+
+    @cached_property
+    def _homes(self) -> dict[str, list[int]]:
+        """The sentences that mention each entity."""
+        homes = defaultdict(list)
+        for index, nouns in enumerate(self.signs.nouns):
+            for entity in nouns:
+                homes[entity].append(index)
+        return homes
+
+    @cached_property
+    def _paragraphs(self) -> dict[int, range]:
+        """Each paragraph's sentences, under its first."""
+        ends = [end for start, stop in layer(self.signs.document, "paragraphs") for end in (start, stop - 1)]
+        bounds = holders(self.signs.sentences, ends).reshape(-1, 2).tolist()
+        return {first: range(first, last + 1) for first, last in bounds}
+
+
+def _quoted(phrases: list[str]) -> str:
+    *others, last = (f'"{" ".join(phrase.split())}"' for phrase in phrases)
+    return f"{', '.join(others)} and {last}" if others else last
