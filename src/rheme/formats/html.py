@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from bs4 import BeautifulSoup, NavigableString, PageElement, Tag
 
 from rheme.document import Document
-from rheme.formats.markup import Block, from_blocks, is_boxed_prose
+from rheme.formats.markup import Block, blocks_in, from_blocks, is_boxed_prose
 
 _FURNITURE = """
     head, script, style, template, noscript, iframe, object, svg, math, canvas, video, audio, nav, aside, footer, menu,
@@ -52,9 +52,7 @@ def _blocks(root: Tag) -> Iterator[Block]:
     while pending:
         element, aside = pending.pop()
         if element is None:
-            lines = (" ".join(line.split()) for line in "".join(parts).split("\n"))
-            for paragraph in re.split(r"\n{2,}", "\n".join(lines)):
-                yield Block(paragraph, is_aside)
+            yield from blocks_in("".join(parts), is_aside)
             parts = []
         elif type(element) is NavigableString:  # and no comment or declaration
             parts.append(element.replace("\n", " "))

@@ -1,6 +1,7 @@
 """Checks on the layers that a caller supplies, so that the parser can rely on them."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from numbers import Integral
 from typing import Any
 
@@ -30,6 +31,7 @@ def checked(document: Document) -> Document:
         if (spans := getattr(document, name)) is not None:
             _check_cover(text, spans, name)
     _check_inside(text, ((mention.start, mention.end) for mention in document.mentions or ()), "mentions")
+    _check_inside(text, document.asides or (), "asides")
     for mention in document.mentions or ():
         if mention.role not in ("S", "O", "X"):
             raise InputError(f"mentions: the role {mention.role!r} is none of S, O and X")
@@ -66,7 +68,7 @@ def _check_tree(tree: RstTree, size: int) -> None:
     for row in tree.nodes:
         span = (row[0].first, row[-1].last)
         adjacent = all(child.first <= child.last for child in row) and all(
-            left.last + 1 == right.first for left, right in zip(row, row[1:], strict=False)
+            left.last + 1 == right.first for left, right in pairwise(row)
         )
         if span not in expected or len(row) < 2 or not adjacent or not any(child.nucleus for child in row):
             raise InputError(f"rst: the node over EDUs {span[0]} to {span[1]} does not fit a tree over {size} EDUs")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from rheme.document import Document, Span
@@ -28,6 +29,12 @@ class Block(NamedTuple):
 
     text: str
     aside: bool = False
+
+
+def blocks_in(stretch: str, aside: bool) -> list[Block]:
+    """The paragraphs between a stretch's blank lines, with single spaces."""
+    lines = (" ".join(line.split()) for line in stretch.splitlines())
+    return [Block(paragraph, aside) for paragraph in re.split(r"\n{2,}", "\n".join(lines))]
 
 
 def from_blocks(blocks: Iterable[Block]) -> Document:
@@ -68,6 +75,18 @@ def prose_of(document: Document) -> Document:
         return document
     paragraphs = document.paragraphs and _trimmed(text, document.paragraphs)
     return replace(document, text=text, asides=asides, paragraphs=paragraphs or None)
+
+
+def without_markup(document: Document) -> Document:
+    """`prose_of` with the blanks closed up. Its spans no longer point into the original."""
+    prose = prose_of(document)
+    if prose.text == document.text:
+        return prose
+    edges = [0, *(edge for span in prose.asides or () for edge in span), len(prose.text)]
+    blocks = []
+    for index, (start, end) in enumerate(pairwise(edges)):
+        blocks += blocks_in(prose.text[start:end].replace(GLUE, ""), aside=index % 2 == 1)
+    return replace(from_blocks(blocks), id=document.id)
 
 
 def _merged(spans: Iterable[Span], touching: bool = True) -> list[Span]:

@@ -9,7 +9,7 @@ from rheme.errors import InputError
 from rheme.formats.layers import checked, located
 
 PARSE_FORMAT = 1
-LAYERS = ("paragraphs", "sentences", "edus", "mentions", "rst", "pdtb")
+LAYERS = ("paragraphs", "sentences", "edus", "mentions", "rst", "pdtb", "asides")
 
 
 def score_record(score: Score) -> dict[str, Any]:

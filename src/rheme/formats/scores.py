@@ -1,42 +1,85 @@
 """Scores as a table for people, as JSON Lines, and as CSV."""
 
 import csv
+import io
 import json
+import logging
+import math
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from typing import Any, TextIO
 
 from rheme.document import Score
 from rheme.formats.drawing import one_line
 from rheme.formats.records import score_record
+from rheme.formats.rows import SAMPLE, folded, number
 
 _LINKS_SHOWN = 5
+_OWN_COLUMNS = ("id", "score", "label", "model", "weak_links", "weakest_text", "weakest_reason", "note")
+
+Scored = Score | tuple[Score, Mapping[str, Any]]
+"""A score, or a score with the cells of its row that are carried into the output."""
 
 
 def json_line(record: dict[str, Any]) -> str:
-    return json.dumps(record) + "\n"
+    return json.dumps(record, default=str) + "\n"
 
 
-def write_jsonl(scores: Iterable[Score], output: TextIO) -> None:
-    output.writelines(json_line(score_record(score)) for score in scores)
+def _with_cells(scores: Iterable[Scored]) -> Iterator[tuple[Score, dict[str, Any]]]:
+    """A carried column that has the name of one of rheme's own gets `input_` before it."""
+    for scored in scores:
+        score, cells = (scored, {}) if isinstance(scored, Score) else scored
+        carried = {}
+        for name, cell in cells.items():
+            while folded(name) in _OWN_COLUMNS or name in carried:
+                name = f"input_{name}"
+            carried[name] = None if isinstance(cell, float) and not math.isfinite(cell) else cell
+        yield score, carried
 
 
-def write_csv(scores: Iterable[Score], output: TextIO) -> None:
-    """A row for each text, with its count of weak links and the weakest of them."""
-    writer = csv.writer(output, lineterminator="\n")
-    writer.writerow(["id", "score", "label", "model", "weak_links", "weakest_text", "weakest_reason", "note"])
-    for score in scores:
+def write_jsonl(scores: Iterable[Scored], output: TextIO) -> None:
+    output.writelines(json_line(score_record(score) | cells) for score, cells in _with_cells(scores))
+
+
+def write_csv(scores: Iterable[Scored], output: TextIO) -> None:
+    """A row for each text, with its count of weak links and the weakest of them.
+
+    The carried columns are those of the first text that could be read.
+    """
+    rest = _with_cells(scores)
+    head = []
+    for score, cells in rest:
+        head.append((score, cells))
+        if cells or score.score is not None or len(head) == SAMPLE:
+            break
+    names = list(head[-1][1]) if head else []
+    seen = set(names)
+    output.write(_csv_line([*_OWN_COLUMNS, *names]))
+    for score, cells in chain(head, rest):
         weakest = (one_line(score.weak_links[0].text), score.weak_links[0].reason) if score.weak_links else ("", "")
-        cells = [score.id, score.score, score.label, score.model, len(score.weak_links), *weakest, score.note]
-        writer.writerow(map(inert, cells))
+        own = [score.id, score.score, score.label, score.model, len(score.weak_links), *weakest, score.note]
+        output.write(_csv_line([*own, *map(cells.get, names)]))
+        for name in cells.keys() - seen:
+            message = "rheme: the column %r is not in the first row, and is left out; name it with --keep"
+            logging.getLogger("rheme").warning(message, name)
+            seen.add(name)
+
+
+def _csv_line(cells: Iterable[Any]) -> str:
+    # The writer quotes only the line ends that it uses itself.
+    line = io.StringIO()
+    csv.writer(line).writerow(json.dumps(c, default=str) if isinstance(c, list | dict) else inert(c) for c in cells)
+    return line.getvalue().removesuffix("\r\n") + "\n"
 
 
 def inert(cell: Any) -> Any:
     """A cell that a spreadsheet would run as a formula gets a leading apostrophe, which keeps it text."""
-    return "'" + cell if isinstance(cell, str) and cell.lstrip()[:1] in ("=", "+", "-", "@") else cell
+    runs = isinstance(cell, str) and cell.lstrip()[:1] in ("=", "+", "-", "@") and cell.strip() != "-"
+    return "'" + cell if runs and isinstance(number(cell, decimal_comma=True), str) else cell
 
 
-def write_table(scores: Iterable[Score], output: TextIO, width: int = 100) -> None:
+def write_table(scores: Iterable[Scored], output: TextIO, width: int = 100) -> None:
     """A line for each text, and under it the weakest links."""
 
     def line(lead: str, text: str) -> None:
@@ -45,9 +88,10 @@ def write_table(scores: Iterable[Score], output: TextIO, width: int = 100) -> No
         )
 
     output.write("score  weak  text\n")
-    for score in scores:
+    for score, cells in _with_cells(scores):
         value = "-" if score.score is None else f"{score.score:.2f}"
         remarks = "".join(f" ({remark})" for remark in (score.label, score.note) if remark is not None)
+        remarks += "".join(f"  {name}={str(cell)[:40]}" for name, cell in cells.items() if cell not in (None, ""))
         output.write(f"{value:>5}  {len(score.weak_links):>4}  {one_line(f'{score.id}{remarks}')}\n")
         for link in score.weak_links[:_LINKS_SHOWN]:
             line(f"{link.strength:>11.2f}  ", f"> {textwrap.shorten(link.text, 300, placeholder=' ...')}")
