@@ -10,6 +10,7 @@ FIGURE_NAMES = {
     "rmse": "RMSE",
 }
 PERCENTAGES = ("accuracy", "macro_f1")
+SIGNIFICANT = 0.05
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """From what a user calls a model to its scorer."""
 
 from os import PathLike
+from pathlib import Path
 
 from rheme.errors import UsageError
 from rheme.models.general import General
@@ -16,4 +17,9 @@ def load_scorer(model: Model) -> Scorer:
         return model
     if isinstance(model, str) and model in SHIPPED_SCORERS:
         return SHIPPED_SCORERS[model]()
-    raise UsageError(f"there is no model {str(model)!r}; use {' or '.join(SHIPPED_SCORERS)}")
+    if not Path(model).is_dir():
+        shipped = ", ".join(SHIPPED_SCORERS)
+        raise UsageError(f"there is no model {str(model)!r}; use {shipped}, or a folder that `rheme train` wrote")
+    from rheme.models.storage import open_model
+
+    return open_model(Path(model))

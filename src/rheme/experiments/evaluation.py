@@ -1,0 +1,127 @@
+"""Methods, scorers and other tools' scores on the same folds, in one table."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import combinations
+
+import numpy as np
+
+from rheme.errors import UsageError
+from rheme.experiments import published
+from rheme.experiments.dataset import Dataset, with_shuffles
+from rheme.experiments.figures import Outcome, Prediction, compare, figure_names, outcome
+from rheme.experiments.findings import findings, summary
+from rheme.experiments.folds import Fold, make_folds
+from rheme.experiments.judges import file_judge, scorer_judge
+from rheme.experiments.reader import Reader, Readings
+from rheme.experiments.results import Evaluation, Result
+from rheme.experiments.tuning import check_tunable, tune
+from rheme.models.methods import CONTROLS, GRAPH_METHODS, ROLE_METHODS, Method, method
+from rheme.models.scorer import Scorer
+from rheme.models.table import Table
+from rheme.models.trained import Scale
+
+
+@dataclass(frozen=True)
+class Entrants:
+    """What is compared."""
+
+    methods: Sequence[Method] = ()
+    scorers: Mapping[str, Scorer] = field(default_factory=dict)
+    score_files: Sequence[str] = ()
+    id_column: str | None = None
+    trials: int = 0
+    """Above 0, each method also gets a row with settings that were tuned on training texts alone."""
+    ablate: bool = False
+    """Whether each role-matrix method also gets a row for each type of relation, without its features."""
+
+    def check(self) -> None:
+        """Before anything is parsed."""
+        for entrant in (method("length"), *self.methods):
+            entrant.learner()
+            if self.trials and entrant.name not in CONTROLS:
+                check_tunable(entrant)
+        if self.ablate and not any(entrant.name in ROLE_METHODS[1:] for entrant in self.methods):
+            raise UsageError("--ablate needs a method that reads relations, such as rst or pdtb")
+
+
+def with_controls(methods: Sequence[Method], classifying: bool) -> list[Method]:
+    """Text length always. A network also gets its vectors with no graph, and its motifs with no vectors."""
+    controls = [method("length"), *[method("majority")] * classifying]
+    for network in methods:
+        if network.name in GRAPH_METHODS:
+            motifs = method(f"motifs:{network.graph}", None, network.vectors)
+            shared = {name: getattr(network.settings, name) for name in ("k", "window", "threshold", "balanced")}
+            controls += [method("vectors", {"balanced": shared["balanced"]}), motifs.changed(shared)]
+    chosen: dict[str, Method] = {}
+    for candidate in (*methods, *controls):
+        chosen.setdefault(candidate.name, candidate)
+    return list(chosen.values())
+
+
+def evaluate(dataset: Dataset, entrants: Entrants, reader: Reader) -> Evaluation:
+    entrants.check()
+    for name in entrants.score_files:  # a fault in one is found before the long work
+        file_judge(name, dataset, entrants.id_column)
+    dataset = with_shuffles(dataset, reader)
+    folds = make_folds(dataset)
+    methods = with_controls(entrants.methods, dataset.target.classes is not None)
+    return evaluate_readings(
+        dataset, folds, replace(entrants, methods=methods), reader.read(methods, dataset.documents), reader
+    )
+
+
+def evaluate_readings(
+    dataset: Dataset, folds: list[Fold], entrants: Entrants, readings: Readings, reader: Reader
+) -> Evaluation:
+    """The same for texts that have been read already. No controls are added."""
+    target = dataset.target
+    outcomes: dict[str, Outcome] = {}
+    results, ablated = [], {}
+
+    def enter(result: Result, predictions: Sequence[Prediction]) -> None:
+        found = outcomes[result.name] = outcome(target, folds, predictions)
+        results.append(replace(result, figures=found.figures, confusion=found.confusion))
+
+    judges = {name: scorer_judge(scorer, dataset, reader) for name, scorer in entrants.scorers.items()}
+    judges |= {name: file_judge(name, dataset, entrants.id_column) for name in entrants.score_files}
+    for name, judge in judges.items():
+        taken = any(name == entrant.name for entrant in entrants.methods)
+        enter(Result(f"./{name}" if taken else name, {}), [judge.prediction(target, fold) for fold in folds])
+    for entrant in entrants.methods:
+        name, table = entrant.name, readings.table(entrant)
+        paper = {"accuracy": figure} if (figure := published.ACCURACY.get(target.task, {}).get(name)) else {}
+        control = name in CONTROLS
+        enter(Result(name, {}, published=paper, control=control), _fitted([entrant] * len(folds), table, folds, reader))
+        if entrants.trials and not control:
+            # A fixed test set is apart from all training texts, so one study serves every fold.
+            rounds = folds[:1] if dataset.fixed.any() else folds
+            chosen = [tune(entrant, table[fold.learned], fold.target, entrants.trials, reader) for fold in rounds]
+            tuned = [entrant.changed(settings) for settings in chosen] * (len(folds) // len(rounds))
+            enter(Result(f"{name} tuned", {}, published=paper, settings=chosen), _fitted(tuned, table, folds, reader))
+        for relation, roles in _relations(table) if entrants.ablate and name in ROLE_METHODS else ():
+            ablated[f"{name} without {relation}"] = name
+            predictions = _fitted([entrant] * len(folds), table.without(roles), folds, reader)
+            enter(Result(f"{name} without {relation}", {}), predictions)
+    pairs = [*combinations([name for name in outcomes if name not in ablated], 2), *ablated.items()]
+    classes = [str(label) for label in target.classes.labels] if target.classes else []
+    found = Evaluation(
+        target.task, summary(dataset, folds), figure_names(target), results, compare(outcomes, pairs), classes
+    )
+    return replace(found, notes=[*findings(found, dataset), *dataset.notes])
+
+
+def _fitted(methods: Sequence[Method], table: Table, folds: Sequence[Fold], reader: Reader) -> list[Prediction]:
+    predictions = []
+    for entrant, fold in reader.progress(zip(methods, folds, strict=True), len(folds), f"folds of {methods[0].name}"):
+        outputs = np.zeros((len(table), fold.target.outputs))
+        outputs[fold.tested] = entrant.fit(table[fold.learned], fold.target, reader.threads).predict(table[fold.tested])
+        predictions.append(Prediction(Scale.of(fold.target).scores(outputs), outputs.argmax(axis=1)))
+    return predictions
+
+
+def _relations(table: Table) -> Iterator[tuple[str, list[str]]]:
+    """Each type of relation with its roles, which are the names that have a full stop."""
+    roles = [name for name in table.vocabulary.names if "." in name]
+    for relation in sorted({role.rpartition(".")[0] for role in roles}):
+        yield relation, [role for role in roles if role.rpartition(".")[0] == relation]

@@ -1,0 +1,77 @@
+"""Analysing many texts on many cores, and keeping only what the methods read of them."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeVar
+
+from rheme.analysis.analyser import analyser
+from rheme.document import Document
+from rheme.experiments.cache import Cache
+from rheme.models.methods import Method
+from rheme.models.readings import Reading
+from rheme.models.table import Table
+from rheme.parallel import core_count, on_cores
+from rheme.representations.features import Features
+
+Found = TypeVar("Found")
+Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]
+"""Given items, their number and what they are called, it hands the items on."""
+
+
+def _quietly(items: Iterable[Found], total: int, unit: str) -> Iterable[Found]:
+    return items
+
+
+@dataclass(frozen=True)
+class Readings:
+    """Each text's features under each reading."""
+
+    texts: list[dict[Reading, Features]]
+
+    def table(self, method: Method) -> Table:
+        readings = method.readings
+        return Table.of([[text[reading] for reading in readings] for text in self.texts])
+
+
+@dataclass(frozen=True)
+class Reader:
+    cache: Cache | None = None
+    jobs: int | None = None
+    progress: Progress = _quietly
+
+    @property
+    def threads(self) -> int:
+        return core_count(self.jobs)
+
+    def run(self, work: Callable[..., Found], documents: Sequence[Document]) -> Iterator[Found]:
+        """`work(document, threads=...)` for each document."""
+        return iter(self.progress(on_cores(work, documents, self.jobs), len(documents), "texts"))
+
+    def analysed(
+        self, read: Callable[[Document], Found], documents: Sequence[Document], links: bool = False
+    ) -> Iterator[Found]:
+        """What `read` makes of each document's analysis."""
+        if self.cache:
+            self.cache.open()
+        return self.run(partial(_analysed, self.cache, links, read), documents)
+
+    def read(self, methods: Sequence[Method], documents: Sequence[Document]) -> Readings:
+        readings = list(dict.fromkeys(reading for method in methods for reading in method.readings))
+        links = any(method.needs_links for method in methods)
+        names: dict[tuple[str, ...], tuple[str, ...]] = {}  # worker processes send a copy of them with every text
+        texts = []
+        for found in self.analysed(partial(_features, readings), documents, links):
+            shared = (features._replace(names=names.setdefault(features.names, features.names)) for features in found)
+            texts.append(dict(zip(readings, shared, strict=True)))
+        return Readings(texts)
+
+
+def _analysed(
+    cache: Cache | None, links: bool, read: Callable[[Document], Found], document: Document, threads: int
+) -> Found:
+    return read((cache or analyser()).analyse(document, links=links, threads=threads))
+
+
+def _features(readings: list[Reading], document: Document) -> list[Features]:
+    return [read(document) for read in readings]

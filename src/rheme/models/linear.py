@@ -1,0 +1,24 @@
+"""A fitted linear model. It scores with numpy alone."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rheme.models.labels import Numbers
+from rheme.models.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Linear:
+    weights: Numbers
+    """[features, outputs]"""
+    bias: Numbers
+
+    def predict(self, table: Table) -> Numbers:
+        sums = [values @ self.weights[columns] for columns, values in table.rows]
+        return np.array(sums, dtype=np.float64).reshape(len(table), len(self.bias)) + self.bias
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        return {"weights": self.weights, "bias": self.bias}
