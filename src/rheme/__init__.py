@@ -8,7 +8,7 @@ from rheme.document import BinaryNode, Child, Document, Mention, PdtbRelation, R
 from rheme.errors import InputError, RhemeError, UsageError
 
 if TYPE_CHECKING:
-    from rheme.api import parse, parse_many, score, score_many
+    from rheme.api import parse, parse_many, read, score, score_many, write
 
 __all__ = [
     "BinaryNode",
@@ -25,8 +25,10 @@ __all__ = [
     "__version__",
     "parse",
     "parse_many",
+    "read",
     "score",
     "score_many",
+    "write",
 ]
 
 

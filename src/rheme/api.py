@@ -5,6 +5,8 @@ from dataclasses import replace
 
 from rheme.analysis.analyser import analyser
 from rheme.document import Document, Score, Span
+from rheme.formats.files import read as read
+from rheme.formats.files import write as write
 from rheme.formats.layers import checked, located
 from rheme.models.loading import Model, load_scorer
 from rheme.parallel import core_count, on_cores

@@ -4,6 +4,10 @@ import random
 import re
 import string
 from collections.abc import Sequence
+from itertools import cycle, islice, pairwise
+from operator import add
+
+from rheme.document import Document
 
 # Connectives of one sense, and about how often that sense opens a sentence of edited prose. Wrong ones are drawn
 # as often as right ones occur, or a rare connective would itself be the sign of damage.
@@ -58,6 +62,41 @@ def with_foreign(sentences: Sequence[str], other: Sequence[str], rng: random.Ran
     """A copy with one of `other`'s sentences put in after the first, and where it stands."""
     at = rng.randint(1, len(sentences))
     return [*sentences[:at], rng.choice(other), *sentences[at:]], at
+
+
+def looping(sentences: Sequence[str], rng: random.Random) -> list[str]:
+    """A copy that falls into a loop, as a generator does: from about the middle, one or two sentences recur."""
+    stop = max(1, round(len(sentences) * rng.uniform(0.4, 0.8)))
+    loop = sentences[max(0, stop - rng.randint(1, 2)) : stop]
+    return [*sentences[:stop], *islice(cycle(loop), max(1, len(sentences) - stop))]
+
+
+def stuffed(sentences: Sequence[str], rng: random.Random) -> list[str]:
+    """A shuffle with a connective before every sentence but the first, to look coherent."""
+    first, *rest = shuffled(sentences, rng)
+    return [first, *(_led_by(rng.choice(list(CONNECTIVES)), _connective(sentence)[1], rng) for sentence in rest)]
+
+
+def spoilt_copies(sentences: Sequence[str], other: Sequence[str], rng: random.Random) -> dict[str, list[str]]:
+    """One copy for each way of spoiling a whole text. `other` lends the foreign sentence."""
+    return {
+        "shuffle": shuffled(sentences, rng),
+        "blocks": shuffled(sentences, rng, block=5),
+        "foreign": with_foreign(sentences, other, rng)[0],
+        "loop": looping(sentences, rng),
+        "stuffed": stuffed(sentences, rng),
+    }
+
+
+def shuffled_text(document: Document, rng: random.Random) -> str:
+    """A parsed text with its sentences shuffled among the places that they held, so its paragraphs stay."""
+    spans = document.sentences or []
+    gaps = [document.text[end:start] or " " for (_, end), (start, _) in pairwise(spans)]
+    return "".join(map(add, shuffled(document.texts(spans), rng), [*gaps, ""]))
+
+
+def written_twice(document: Document, rng: random.Random | None = None) -> str:
+    return f"{document.text}\n\n{document.text}"
 
 
 def near_repeat(sentence: str, other: str, rng: random.Random) -> str:

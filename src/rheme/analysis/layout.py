@@ -67,14 +67,21 @@ def find_paragraphs(text: str) -> list[Span]:
     return trimmed(text, starts)
 
 
-def find_titles(document: Document) -> list[bool]:
-    """For each sentence, whether it is a title: short, unstopped, and alone in its paragraph.
+def find_asides(document: Document) -> list[bool]:
+    """For each sentence, whether most of it is a heading or a list item."""
+    covered = bytearray(len(document.text))
+    for start, end in document.asides or ():
+        covered[start:end] = b"\1" * (end - start)
+    return [2 * covered.count(1, start, end) > end - start for start, end in document.sentences or ()]
 
-    Where most sentences look so, the text is merely unpunctuated, and has no titles.
+
+def find_titles(document: Document) -> list[bool]:
+    """For each sentence, whether it is an aside too slight to be judged: short, and with no closing stop.
+
+    A text of nothing else has no titles, so that it still gets a score.
     """
-    paragraphs = set(document.paragraphs or ())
     titles = [
-        span in paragraphs and len(text.split()) <= _LONGEST_TITLE and not _CLOSED.search(text)
-        for span, text in zip(document.sentences or (), document.texts(document.sentences), strict=True)
+        aside and len(text.split()) <= _LONGEST_TITLE and not _CLOSED.search(text.removesuffix(":"))
+        for aside, text in zip(find_asides(document), document.texts(document.sentences), strict=True)
     ]
-    return titles if 2 * sum(titles) <= len(titles) else [False] * len(titles)
+    return [False] * len(titles) if all(titles) else titles

@@ -1,11 +1,13 @@
 """What every scorer shares: its signature, and a null score for a text that cannot be judged."""
 
 from abc import ABC, abstractmethod
+from dataclasses import replace
 
 from rheme._version import __version__
 from rheme.analysis.analyser import check_length
 from rheme.analysis.language import why_unscorable
 from rheme.document import Document, Score
+from rheme.formats.markup import prose_of
 
 
 class Scorer(ABC):
@@ -31,10 +33,20 @@ class Scorer(ABC):
         """The verdict on a document that `analyse` returned."""
 
     def score(self, document: Document, threads: int = 1) -> Score:
-        return self.refusal(document) or self.judge(self.analyse(document, threads))
+        return self.examine(document, threads)[1]
+
+    def examine(self, document: Document, threads: int = 1) -> tuple[Document, Score]:
+        """The score, and the document behind it: the prose alone, with markup blanked out at the same offsets."""
+        check_length(document.text)
+        prose = prose_of(document)
+        if refusal := self.refusal(prose):
+            return prose, refusal
+        analysed = self.analyse(prose, threads)
+        score = self.judge(analysed)
+        quoted = (replace(link, text=document.text[link.start : link.end]) for link in score.weak_links)
+        return analysed, replace(score, weak_links=tuple(quoted))
 
     def refusal(self, document: Document) -> Score | None:
         """The null score of a text with no words or in another language."""
-        check_length(document.text)
         note = why_unscorable(document.text)
         return Score(document.id, None, self.signature, note=note) if note else None

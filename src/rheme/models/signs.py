@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rheme.analysis.layout import find_titles
+from rheme.analysis.layout import find_asides, find_titles
 from rheme.analysis.spelling import plain
 from rheme.document import LINK_KINDS, Document, Mention, Span
 from rheme.representations.places import holders, layer
@@ -45,12 +45,7 @@ class Signs:
 
     @cached_property
     def asides(self) -> NDArray[np.bool_]:
-        """Titles, headings and list items."""
-        flags = self.titles.copy()
-        if spans := sorted(self.document.asides or ()):
-            for first, last in holders(self.sentences, [end for a, b in spans for end in (a, b - 1)]).reshape(-1, 2):
-                flags[first : last + 1] = True
-        return flags
+        return np.array(find_asides(self.document))
 
     @cached_property
     def opening(self) -> int:

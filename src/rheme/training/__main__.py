@@ -1,4 +1,4 @@
-"""`python -m rheme.training parser|links DATA FOLDER`: one command for each network."""
+"""`python -m rheme.training parser|links|general|essay DATA FOLDER`: one command for each shipped file."""
 
 import logging
 from pathlib import Path
@@ -12,7 +12,7 @@ from rheme.extras import needs_extra
 
 
 def main(
-    network: Literal["parser", "links"],
+    part: Literal["parser", "links", "general", "essay"],
     data: Annotated[Path, Argument(help="The folder of unpacked corpora.", exists=True, file_okay=False)],
     folder: Annotated[Path, Argument(help="Takes the checkpoint and the result. A run resumes from it.")],
     steps: Annotated[int | None, Option(min=1, show_default="those of the shipped weights")] = None,
@@ -21,7 +21,16 @@ def main(
     commercial: Annotated[bool, Option("--commercial", help="Leave out GUM's non-commercial genres.")] = False,
     with_float: Annotated[bool, Option("--with-float", help="Also export in float, to FOLDER/float.")] = False,
 ) -> None:
-    """Train a network, and export it as int8 ONNX to FOLDER/parser or FOLDER/links."""
+    """Train a network, and export it as int8 ONNX to FOLDER/PART, or fit a scorer's formula as FOLDER/PART.json."""
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("rheme").setLevel(logging.INFO)
+    if part in ("general", "essay"):
+        with needs_extra("networks", "fitting a shipped scorer"):
+            from rheme.training.scorer_recipes import essay_formula, general_formula
+
+        folder.mkdir(parents=True, exist_ok=True)
+        (general_formula(data) if part == "general" else essay_formula(data)).save(folder / f"{part}.json")
+        return
     if from_shipped and commercial:
         raise typer.BadParameter("the shipped weights learnt from the non-commercial genres; drop --from-shipped")
     with needs_extra("networks", "training a network"):
@@ -34,9 +43,7 @@ def main(
         from rheme.training.loop import Schedule
         from rheme.training.restore import restore
 
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("rheme").setLevel(logging.INFO)
-    recipe = parser_recipe if network == "parser" else link_recipe
+    recipe = parser_recipe if part == "parser" else link_recipe
     steps = steps or recipe.STEPS
     torch.manual_seed(seed)
     tokenizer = Tokenizer.from_pretrained(recipe.BASE)
@@ -44,12 +51,12 @@ def main(
     tokenizer.no_truncation()
     module = recipe.build(AutoModel.from_pretrained(recipe.BASE))
     if from_shipped:
-        restore(module, SHIPPED / network)
+        restore(module, SHIPPED / part)
     schedule = Schedule(steps, min(steps, 200), seed)
-    trained = recipe.fit(module, tokenizer, data, folder / f"{network}-run", schedule, commercial)
-    export(trained, tokenizer, folder / network)
+    trained = recipe.fit(module, tokenizer, data, folder / f"{part}-run", schedule, commercial)
+    export(trained, tokenizer, folder / part)
     if with_float:
-        export(trained, tokenizer, folder / "float" / network, int8=False)
+        export(trained, tokenizer, folder / "float" / part, int8=False)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,13 @@
 """The training corpora, read from a folder laid out as docs/training.md describes."""
 
+import csv
 import json
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import sentencex
 
@@ -69,10 +71,23 @@ def excerpts(document: Document, size: int) -> Iterator[Document]:
         )
 
 
+def json_rows(path: Path) -> list[dict[str, Any]]:
+    with path.open(encoding="utf-8") as lines:
+        return list(map(json.loads, lines))
+
+
+def rated(data: Path, name: str) -> list[dict[str, Any]]:
+    return json_rows(data / f"rated/{name}.jsonl")
+
+
+def ellipse(data: Path, split: str) -> list[dict[str, str]]:
+    with (data / "rated/ellipse.csv").open(encoding="utf-8", newline="") as file:
+        return [row for row in csv.DictReader(file) if row["split"] == split]
+
+
 def prose(data: Path, source: str, split: str) -> list[list[str]]:
     """The texts of one file of edited prose, each as its sentences."""
-    with (data / f"prose/{source}.jsonl").open(encoding="utf-8") as lines:
-        texts = [row["text"] for row in map(json.loads, lines) if row["split"] == split]
+    texts = [row["text"] for row in json_rows(data / f"prose/{source}.jsonl") if row["split"] == split]
     return [[s for paragraph in text.split("\n\n") for s in _sentences(paragraph)] for text in texts]
 
 

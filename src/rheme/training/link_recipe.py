@@ -19,7 +19,7 @@ from rheme.training.link_network import LinkNetwork
 from rheme.training.loop import Schedule, reduced_precision, train
 
 BASE = "albert/albert-base-v2"
-STEPS = 2900
+STEPS = 2400
 _PIECES_A_STEP = 1536
 _SHARES = {
     "wikinews": 17,
