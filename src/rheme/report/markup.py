@@ -12,6 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from rheme._version import __version__
+from rheme.formats.markup import GLUE
 
 _FOLDER = Path(__file__).parent
 # HTML cannot hold these, and UTF-8 cannot hold a lone surrogate.
@@ -31,7 +32,8 @@ def _environment(folder: Path) -> Environment:
 
 
 def render(template: str, folder: Path = _FOLDER, /, **values: Any) -> Markup:
-    return Markup(_UNWRITABLE.sub("\ufffd", _environment(folder).get_template(template).render(values)))
+    html = _environment(folder).get_template(template).render(values)
+    return Markup(_UNWRITABLE.sub("\ufffd", html.replace(GLUE, "")))
 
 
 @cache

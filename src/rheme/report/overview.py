@@ -25,6 +25,8 @@ class Entry(NamedTuple):
     """Where the text's own page is, if it is another file."""
     packed: str | None = None
     """The text's own page otherwise, compressed."""
+    title: str | None = None
+    """What that page calls it."""
 
     @classmethod
     def of(cls, score: Score, text: str) -> "Entry":

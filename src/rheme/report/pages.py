@@ -1,8 +1,4 @@
-"""The report's pages: for one text, for many, and for a `Document` in a notebook."""
-
-import gzip
-from base64 import b64decode, b64encode
-from collections.abc import Sequence
+"""The page about one text, as a file and in a notebook."""
 
 from markupsafe import Markup
 
@@ -11,9 +7,9 @@ from rheme.formats.layers import checked
 from rheme.models.loading import Model, load_scorer
 from rheme.models.scorer import Scorer
 from rheme.parallel import core_count
+from rheme.report.figures import MOST_SENTENCES, REACH, figures
 from rheme.report.markup import page, render
 from rheme.report.outline import outline
-from rheme.report.overview import Entry, distribution
 from rheme.report.review import Review, review
 from rheme.report.thread import entity_chains, thread
 
@@ -28,13 +24,12 @@ def report_html(text: str | Document, model: Model = "general", *, jobs: int | N
     return text_page(found.document.id, article(found, scorer))
 
 
-def notebook_html(document: Document) -> str | None:
-    """The layers that a document has, in a frame that keeps the notebook's styles out. No network is run.
-
-    A document too long to keep in a notebook's file gives `None`, for which IPython shows the plain `repr`.
-    """
+def notebook_html(document: Document) -> str:
+    """The layers that a document has, in a frame that keeps the notebook's styles out. No network is run."""
     if len(document.text) > _LONGEST_IN_A_NOTEBOOK:
-        return None
+        return (
+            f"<p>A text of {len(document.text):,} characters is too long to draw here; use <code>rheme report</code>."
+        )
     html = text_page(document.id, _article(document, None, None))
     return str(render("notebook.html", page=html, rows=len(document.sentences or ()) + len(document.edus or ())))
 
@@ -55,24 +50,11 @@ def _article(document: Document, found: Review | None, scorer: Scorer | None) ->
         chains=chains,
         lines=thread(document, chains, found.score.weak_links if found else ()),
         outline=outline(document),
+        figures=figures(document),
+        reach=REACH,
+        most_sentences=MOST_SENTENCES,
     )
 
 
 def text_page(name: str | None, article: Markup) -> str:
     return page(name or "Coherence report", Markup("<main>{}</main>").format(article), TEXT_ASSETS)
-
-
-def packed(article: Markup) -> str:
-    """An article as `overview.js` unpacks it. A browser passes over it until it is asked for, and so opens quickly."""
-    return b64encode(gzip.compress(article.encode(), compresslevel=6, mtime=0)).decode()
-
-
-def unpacked(text: str) -> Markup:
-    return Markup(gzip.decompress(b64decode(text)).decode())
-
-
-def overview_page(entries: Sequence[Entry], scorer: Scorer) -> str:
-    scores = [entry.score for entry in entries if entry.score is not None]
-    spread = distribution(scores, scorer.scale) if scores else None
-    body = render("overview.html", entries=entries, scorer=scorer, scored=len(scores), distribution=spread)
-    return page(f"Coherence of {len(entries):,} texts", body, (*TEXT_ASSETS, "overview.css", "overview.js"))

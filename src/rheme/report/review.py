@@ -6,7 +6,8 @@ from typing import NamedTuple
 from rheme.analysis.analyser import analyser
 from rheme.document import Document, Score
 from rheme.models.scorer import Scorer
-from rheme.models.weak_links import link_strengths, weak_links
+from rheme.models.signs import Signs
+from rheme.models.weak_links import weak_links
 
 
 class Review(NamedTuple):
@@ -14,18 +15,19 @@ class Review(NamedTuple):
     score: Score
     borrowed_links: bool = False
     """The scorer reads no links, so those of the shipped link network are shown beside its score."""
+    blanked: bool = False
+    """The text had markup, code or tables, which were neither scored nor are shown."""
 
 
 def review(scorer: Scorer, document: Document, threads: int = 1) -> Review:
     """The score is that of `scorer.score`. A text that the scorer refuses is left unanalysed."""
-    if refusal := scorer.refusal(document):
-        return Review(document, refusal)
     # The scorer goes first: a trained model must judge the layers of its own networks, not those of the shipped ones.
-    analysed = scorer.analyse(document, threads)
-    score = scorer.judge(analysed)
+    analysed, score = scorer.examine(document, threads)
+    if score.score is None:
+        return Review(document, score)
     if analysed.rst is None or analysed.pdtb is None:
         analysed = analyser().analyse(analysed, threads=threads)
-    if analysed.links is not None:
-        return Review(analysed, score)
-    analysed = analyser().with_links(analysed, threads)
-    return Review(analysed, replace(score, weak_links=weak_links(analysed, link_strengths(analysed))), True)
+    if borrowed := analysed.links is None:
+        analysed = analyser().with_links(analysed, threads)
+        score = replace(score, weak_links=weak_links(Signs(analysed)))
+    return Review(analysed, score, borrowed, analysed.text != document.text)

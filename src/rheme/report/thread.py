@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from rheme.document import Document, Mention, Span, WeakLink
+from rheme.models.signs import Signs
 from rheme.models.weak_links import link_strengths
 
 
@@ -24,7 +25,7 @@ class Line(NamedTuple):
     pieces: list[tuple[str, int | None]]
     """Its text, cut at the mentions of chains, each piece with the index of its chain."""
     strength: float | None
-    """Of the link from what came before. The opening, a heading and a list item have none."""
+    """Of the link from what came before. A heading, a list item and a sound opening have none."""
     weak: WeakLink | None
     opens_paragraph: bool
 
@@ -45,7 +46,8 @@ def entity_chains(document: Document) -> list[Chain]:
 
 
 def thread(document: Document, chains: Sequence[Chain], weak_links: Iterable[WeakLink] = ()) -> list[Line]:
-    sentences = document.sentences or []
+    if not (sentences := document.sentences):
+        return []
     starts = [start for start, _ in sentences]
     marks: list[list[tuple[int, int, int]]] = [[] for _ in sentences]
     for number, chain in enumerate(chains):
@@ -54,12 +56,11 @@ def thread(document: Document, chains: Sequence[Chain], weak_links: Iterable[Wea
     strengths = [None] * len(sentences) if document.links is None else link_strengths(document).tolist()
     weak = {bisect_right(starts, link.start) - 1: link for link in weak_links}
     openers = {bisect_right(starts, start) - 1 for start, _ in document.paragraphs or ()}
-    asides = sorted(document.asides or ())
+    signs = Signs(document)
     lines = []
     for index, span in enumerate(sentences):
-        before = bisect_right(asides, span[0], key=lambda aside: aside[0])
-        unlinked = index == 0 or (before > 0 and span[0] < asides[before - 1][1])
-        strength = None if unlinked else strengths[index]
+        linked = index in weak or (index > signs.opening and not signs.asides[index])
+        strength = strengths[index] if linked else None
         lines.append(
             Line(span, _pieces(document.text, span, marks[index]), strength, weak.get(index), index in openers)
         )
