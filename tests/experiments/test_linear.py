@@ -34,7 +34,7 @@ def test_the_ranker_points_the_way_of_an_svm_on_both_orders_of_each_pair():
     rng = np.random.default_rng(0)
     matrix = rng.normal(size=(30, 5)).astype(np.float32)
     target = target_of("ranking", np.round(matrix @ [2, -1, 0, 0, 1] + rng.normal(size=30)))
-    ours = method("rst", {"cost": 1}).fit(table_of(matrix), target).weights[:, 0]
+    ours = method("rst", {"cost": 1, "power": 1}).fit(table_of(matrix), target).weights[:, 0]
     differences = np.subtract(*matrix[target.pairs().T])
     cost = 1 / np.mean(np.sum(differences**2, axis=1)) / 2
     oracle = SVC(kernel="linear", C=cost).fit(
@@ -47,7 +47,9 @@ def test_the_ranker_points_the_way_of_an_svm_on_both_orders_of_each_pair():
 def test_regression_recovers_a_line(name):
     matrix = np.random.default_rng(0).normal(5, 2, size=(200, 3))
     table = table_of(matrix)
-    fitted = method(name).fit(table, target_of("regression", matrix @ [1, -2, 0] + 3))
+    fitted = method(name, {"power": 1} if name == "rst" else {}).fit(
+        table, target_of("regression", matrix @ [1, -2, 0] + 3)
+    )
     assert fitted.predict(table_of([[5, 4, 9]], table.vocabulary))[0, 0] == pytest.approx(0, abs=0.05)
 
 

@@ -87,7 +87,7 @@ def format_1(tmp_path):
         "names": ["entity salient", "S", "O"],
     }
     (folder / "model.json").write_text(json.dumps(card))
-    np.savez(folder / "arrays.npz", features=np.uint16([[1, 2, 3, 0]]), weights=[[4.0]], bias=[1.0])
+    np.savez(folder / "arrays.npz", features=np.uint16([[1, 2, 3, 0]]), weights=[[4.0]], bias=[1.0], power=0.5)
     return folder
 
 

@@ -78,7 +78,7 @@ def evaluate(
         for title, dataset in datasets.items():
             done = evaluation.evaluate(dataset, entrants, experiment.reader())
             found.append(
-                replace(done, title=title, notes=done.notes + _caveats(experiment.settings, dataset.fixed.any()))
+                replace(done, title=title, notes=done.notes + _caveats(experiment.settings, bool(dataset.fixed.any())))
             )
         if written == "html":
             from rheme.report import evaluation_html

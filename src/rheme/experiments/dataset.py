@@ -63,7 +63,8 @@ class Dataset:
         name = self.design.fold_column
         if name is None:
             return None
-        cells, first = [], {}
+        cells = []
+        first: dict[int, str] = {}
         for row, text in zip(self.rows, self.target.texts[~self.fixed].tolist(), strict=False):
             cell = str(row.fields.get(column_in(row.fields, name) or name, "")).strip()
             if not cell:
@@ -83,6 +84,7 @@ def prepare(rows: Sequence[Row], design: Design, test: Sequence[Row] | None = No
     if not rows or (test is not None and not test):
         raise InputError(f"there are no texts to {'test' if rows else 'learn from'}")
     every = [*rows, *(test or ())]
+    task: Task
     if design.task == "ordering":
         task, values, classes = design.task, np.ones(len(every)), None
     else:

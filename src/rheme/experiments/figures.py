@@ -90,7 +90,9 @@ def outcome(target: Target, folds: Sequence[Fold], predictions: Sequence[Predict
         name: _figure(whole[name][0], resampled[name], by_fold[name]) for name in names if np.isfinite(whole[name][0])
     }
     confusion = by_block[:, : target.outputs**2].sum(axis=0).astype(int).reshape(target.outputs, -1)
-    return Outcome(figures, confusion.tolist() if target.classes else None, np.bincount(blocks, merit))
+    return Outcome(
+        figures, confusion.tolist() if target.classes else None, np.bincount(blocks, merit).astype(np.float64)
+    )
 
 
 def _figure(value: float, resampled: Numbers, by_fold: Numbers) -> Figure:

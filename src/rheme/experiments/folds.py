@@ -48,11 +48,8 @@ def _over_pairs(target: Target, count: int) -> list[Fold]:
     pairs = np.random.default_rng(target.seed).permutation(target.pairs())
     if len(pairs) < count:
         raise InputError(f"{len(pairs)} pairs are too few for {count} folds")
-    every, parts = np.ones(len(target), dtype=np.bool_), np.arange(len(pairs)) % count
-    return [
-        Fold(every, replace(target, chosen_pairs=pairs[~held]), every, pairs[held], target.texts[pairs[held, 0]])
-        for held in (parts == part for part in range(count))
-    ]
+    splits = replace(target, chosen_pairs=pairs).splits(count)
+    return [Fold(*split[:3], split.check.pairs(), target.texts[split.check.pairs()[:, 0]]) for split in splits]
 
 
 def _cases(dataset: Dataset, tested: Flags) -> tuple[Indices, Indices]:

@@ -47,19 +47,19 @@ def tune(method: Method, table: Table, target: Target, trials: int, reader: Read
     from optuna.storages import journal
 
     space = SPACES[method.network]
-    parts = replace(target, seed=target.seed + 1).dealt(5)
-    held = parts == parts[0]
-    if held.all():
+    splits = replace(target, seed=target.seed + 1).splits(5)
+    if not splits:
         raise InputError("there are too few texts to hold some out for tuning")
-    learned, validation = table[~held], table[held]
+    split = splits[0]
+    learned, validation = table[split.learned], table[split.held]
 
     def loss(trial: Any) -> float:
         chosen = {
             name: (trial.suggest_int if isinstance(low, int) else trial.suggest_float)(name, low, high, log=log)
             for name, (low, high, log) in space.items()
         }
-        fitted = method.changed(chosen).fit(learned, target[~held], reader.threads)
-        return target[held].loss(fitted.predict(validation), method.settings.balanced)
+        fitted = method.changed(chosen).fit(learned, split.target, reader.threads)
+        return split.check.loss(fitted.predict(validation), method.settings.balanced)
 
     optuna.logging.set_verbosity(optuna.logging.WARNING)
     name, storage = _digest(method, table, target), None

@@ -78,7 +78,7 @@ def read_icle(folder: Path, topics: str | None = None, group: str | None = None)
         if not (key := column_in(cells, "id")) or not column_in(cells, "topic"):
             raise InputError(f"{place}: expected the columns id and topic, and found {', '.join(cells)}")
         fields[str(cells[key]).strip().lower()] = cells
-    folds = {}
+    folds: dict[str, int] = {}
     if path := files.get("organizationfolds.txt"):  # blank lines part the folds
         for fold, ids in enumerate(re.split(r"\n\s*\n", decode(path.read_bytes()).strip()), 1):
             folds |= dict.fromkeys(ids.lower().split(), fold)

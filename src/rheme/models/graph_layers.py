@@ -36,8 +36,8 @@ class GraphNetwork(nn.Module):
             return torch.from_numpy(np.stack([edges.sources, edges.targets])).to(device)
         starts = np.searchsorted(edges.targets, np.arange(edges.size + 1))
         with warnings.catch_warnings(action="ignore", category=UserWarning):  # torch calls the format a beta
-            parts = map(torch.from_numpy, (starts, edges.sources, edges.weights))
-            return torch.sparse_csr_tensor(*parts, size=(edges.size, edges.size)).to(device)
+            rows, columns, weights = map(torch.from_numpy, (starts, edges.sources, edges.weights))
+            return torch.sparse_csr_tensor(rows, columns, weights, size=(edges.size, edges.size)).to(device)
 
     def forward(self, nodes: Tensor, wiring: Tensor, motifs: int) -> tuple[Tensor, list[Tensor]]:
         """From [motifs + texts, inputs], the outputs [texts, outputs], and the motifs' states before each layer."""
@@ -57,10 +57,10 @@ class GraphNetwork(nn.Module):
         if index and self.training and self.dropout:
             # Twice as fast on a CPU as torch's own dropout.
             nodes = nodes * ((torch.rand_like(nodes) >= self.dropout) / (1 - self.dropout))
-        nodes = self.layers[index](nodes, wiring)
+        mixed: Tensor = self.layers[index](nodes, wiring)
         if index == len(self.layers) - 1:
-            return nodes
-        return functional.elu(nodes) if self.attends else functional.relu(nodes)
+            return mixed
+        return functional.elu(mixed) if self.attends else functional.relu(mixed)
 
 
 def smoothed_loss(logits: Tensor, classes: Tensor, weights: Tensor | None, smoothing: float) -> Tensor:

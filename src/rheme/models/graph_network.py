@@ -19,7 +19,7 @@ from rheme.models.labels import Numbers
 from rheme.models.readings import numbered_names
 from rheme.models.settings import Settings
 from rheme.models.table import Table
-from rheme.models.targets import Target
+from rheme.models.targets import Split, Target
 
 _PARTS = 7  # one of which chooses the epoch
 
@@ -45,7 +45,7 @@ class FittedNetwork:
         return cls(network.eval(), graph, arrays["inputs"], arrays["outputs"], states)
 
     def arrays(self) -> dict[str, NDArray[Any]]:
-        own = {"idf": self.graph.idf, "degrees": self.graph.degrees, "inputs": self.inputs, "outputs": self.outputs}
+        own = vars(self.graph) | {"inputs": self.inputs, "outputs": self.outputs}
         learned = {f"network.{name}": tensor.cpu().numpy() for name, tensor in self.network.state_dict().items()}
         return own | learned | {f"states.{index}": state.cpu().numpy() for index, state in enumerate(self.states)}
 
@@ -72,24 +72,26 @@ class Training:
     """A network in training. A part of the texts stays out of the graph, to tell how well it does on new ones."""
 
     def __init__(self, kind: str, settings: Settings, table: Table, target: Target) -> None:
-        held = target.dealt(_PARTS) == target.dealt(_PARTS)[0]
-        fitted = ~held
-        if not fitted.any() or (target.pairwise and not (len(target[held].pairs()) and len(target[fitted].pairs()))):
-            held = fitted = np.ones(len(target), dtype=np.bool_)  # too few texts to spare any
-        self.settings, self.validation = settings, target[held]
+        splits = target.splits(_PARTS)
+        if target.pairwise:
+            splits = [split for split in splits if split.target.count_pairs() and split.check.count_pairs()]
+        every = np.ones(len(target), dtype=np.bool_)
+        # With too few texts to spare any, the training texts choose the epoch.
+        fitted, target, held, self.validation = splits[0] if splits else Split(every, target, every, target)
+        self.settings = settings
         device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         shares, vectors = _parted(table[fitted])
         graph, edges = CorpusGraph.of(shares)
         # Vectors of about length 1 keep the first steps small at the baseline's learning rate.
         scale = np.maximum(vectors.std(axis=0), 1e-6) * np.sqrt(vectors.shape[1])
-        labels = target.values[fitted]
+        labels = target.values
         outputs = np.array([labels.mean(), labels.std() or 1] if target.task == "regression" else [0.0, 1.0])
         network = GraphNetwork(kind, settings, vectors.shape[1], target.outputs).to(device)
-        self.model = FittedNetwork(network, graph, np.float32([vectors.mean(axis=0), scale]), outputs, [])
+        self.model = FittedNetwork(network, graph, np.array([vectors.mean(axis=0), scale], np.float32), outputs, [])
         self.nodes = functional.pad(self.model.standardised(vectors), (0, 0, shares.shape[1], 0)).to(device)
         self.wiring = network.wiring(edges, device)
         self.held = self.model.prepared(table[held])
-        self.loss = self._objective(target[fitted], device)
+        self.loss = self._objective(target, device)
         self.optimiser = torch.optim.Adam(
             network.parameters(), settings.learning_rate, weight_decay=settings.weight_decay, fused=True
         )

@@ -50,9 +50,8 @@ class Classes:
 def number(cell: Any) -> float | None:
     """The finite number in a cell, if it holds one."""
     value = rows.number(cell)
-    if isinstance(value, bool) or not isinstance(value, Real) or not abs(value) < _LARGEST:
-        return None
-    return float(value)
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    return float(value) if is_number and abs(value) < _LARGEST else None
 
 
 def read_labels(

@@ -1,7 +1,7 @@
 """Fitting linear models with scikit-learn: a pairwise SVM, ridge regression and logistic regression."""
 
 import warnings
-from itertools import product
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,12 +16,12 @@ from rheme.models.linear import Linear
 from rheme.models.readings import VECTORS, numbered_names
 from rheme.models.settings import Settings
 from rheme.models.table import Table
-from rheme.models.targets import Flags, Target
+from rheme.models.targets import Target
 
 Matrix = Any
 """[texts, features], dense or sparse."""
 
-_COSTS = (0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
+_COSTS = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 100.0)
 _VECTOR_SHARES = (0.0, 0.5, 2.0)  # the variance of each text vector, against that of the named numbers together
 _COMPONENTS = 128
 _FEW_TEXTS = 1000
@@ -32,10 +32,9 @@ def fit_linear(settings: Settings, table: Table, target: Target, sparse: bool) -
     """Sparse features are used as they are. Dense ones are standardised, and the model is mapped back onto them."""
     costs = _COSTS if settings.cost is None else (settings.cost,)
     if sparse:
-        matrix = table.sparse()
-        if target.pairwise:
-            return _fit(matrix, target, settings.cost or 1.0, settings.balanced)
-        return _best([matrix], costs, target, settings.balanced)[1]
+        # A low power lets rare transitions count. That helps with ratings, and hurts where only order differs.
+        power = settings.power or (1.0 if target.task == "ordering" else 0.25)
+        return replace(_best([table.sparse().power(power)], costs, target, settings.balanced)[1], power=power)
     matrix = table.dense().astype(np.float64)
     centre = matrix.mean(axis=0)
     matrix -= centre
@@ -70,18 +69,24 @@ def _axes(table: Table, centred: Numbers) -> tuple[Numbers, list[Numbers]]:
 
 def _best(matrices: list[Matrix], costs: tuple[float, ...], target: Target, balanced: bool) -> tuple[int, Linear]:
     """The matrix and the cost that do best on held-out training texts, and the model of all the texts with those."""
-    choices = list(product(range(len(matrices)), costs))
-    parts = target.dealt(5)
-    splits = [parts == part for part in np.unique(parts)[: 5 if len(target) < _FEW_TEXTS else 1]]
+    splits = target.splits(5)[: 5 if len(target) < _FEW_TEXTS else 1]
 
-    def loss(choice: tuple[int, float], held: Flags) -> float:
-        matrix = matrices[choice[0]]
-        model = _fit(matrix[~held], target[~held], choice[1], balanced)
-        return target[held].loss(matrix[held] @ model.weights + model.bias, balanced)
+    def loss(matrix: Matrix, cost: float) -> float:
+        models = ((_fit(matrix[split.learned], split.target, cost, balanced), split) for split in splits)
+        return sum(
+            split.check.loss(matrix[split.held] @ model.weights + model.bias, balanced) for model, split in models
+        )
 
-    if len(choices) > 1 and not splits[0].all():
-        choices.sort(key=lambda choice: sum(loss(choice, held) for held in splits))
-    return choices[0][0], _fit(matrices[choices[0][0]], target, choices[0][1], balanced)
+    tried = []
+    for index, matrix in enumerate(matrices):
+        losses: list[float] = []
+        for cost in costs:
+            losses.append(loss(matrix, cost) if len(matrices) * len(costs) > 1 else 0)
+            tried.append((losses[-1], index, cost))
+            if min(losses[-2:]) > min(losses):  # it overfits by now, and higher costs are the slowest to fit
+                break
+    _, index, cost = min(tried)
+    return index, _fit(matrices[index], target, cost, balanced)
 
 
 def _fit(matrix: Matrix, target: Target, cost: float, balanced: bool) -> Linear:

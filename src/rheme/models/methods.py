@@ -12,7 +12,7 @@ from rheme.errors import UsageError
 from rheme.extras import needs_extra
 from rheme.models import readings
 from rheme.models.labels import Numbers
-from rheme.models.readings import GRAPHS, MATRICES, Reading
+from rheme.models.readings import GRAPHS, Reading
 from rheme.models.settings import Settings
 from rheme.models.table import Table
 from rheme.models.targets import Target
@@ -61,9 +61,7 @@ class Method:
     def readings(self) -> tuple[Reading, ...]:
         settings = self.settings
         if self.name in ROLE_METHODS:
-            return tuple(
-                readings.Transitions(name, settings.power) for name in self.name.split("+") if name in MATRICES
-            )
+            return tuple(map(readings.Transitions, self.name.split("+")))
         if self.name == "combined":
             return readings.Evidence(), *map(readings.Vector, readings.VECTORS)
         found: list[Reading] = [readings.Length()] if self.name == "length" else []

@@ -28,11 +28,9 @@ VECTORS = ("vector", "link_vector")
 @dataclass(frozen=True)
 class Transitions:
     matrix: str
-    power: float
 
     def __call__(self, document: Document) -> Features:
-        shares = transitions(MATRICES[self.matrix](document))
-        return shares._replace(values=shares.values**self.power)
+        return transitions(MATRICES[self.matrix](document))
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,10 @@ from rheme.representations.motifs import check_motifs
 
 @dataclass(frozen=True)
 class Settings:
-    power: float = 0.5
-    """Transition frequencies are raised to it. The paper uses them as they are, which is 1."""
+    power: float | None = None
+    """Transition frequencies are raised to it. `None` is 1 for ordering, as in the paper, and else 0.25."""
     cost: float | None = None
-    """How closely a linear model follows its data, in units of SVM-light's default. `None` leaves it to the method."""
+    """How closely a linear model follows its data, in units of SVM-light's default. `None` lets validation choose."""
     balanced: bool = True
     """Whether classes are weighted to count the same."""
     k: int = 4
@@ -64,7 +64,7 @@ _LIMITS: dict[str, tuple[float, float]] = {
 }
 
 
-def _value(name: str, given: Any) -> float | None:
+def _value(name: str, given: Any) -> Any:
     if name not in NAMES:
         raise UsageError(f"there is no setting {name!r}; there are {', '.join(NAMES)}")
     if name == "balanced":

@@ -134,7 +134,7 @@ def _read(card: dict[str, Any], folder: Path) -> TrainedModel:
     if chosen.network:
         fitted = chosen.learner().FittedNetwork.from_arrays(chosen.network, chosen.settings, arrays)
     else:
-        fitted = Linear(arrays["weights"], arrays["bias"])
+        fitted = Linear(arrays["weights"], arrays["bias"], float(arrays["power"]))
     classes, bounds = card["classes"], card["bounds"]
     classes = classes and Classes(tuple(classes["labels"]), tuple(classes["values"]), classes["ordered"])
     scale = Scale(card["task"], classes, bounds and tuple(bounds))

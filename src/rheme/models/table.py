@@ -47,8 +47,7 @@ class Vocabulary:
 
     def mentioning(self, names: Iterable[str]) -> Flags:
         """Which features have one of these names."""
-        found: Flags = np.isin(self.rows(), [self.names[name] for name in names]).any(axis=1)
-        return found
+        return np.asarray(np.isin(self.rows(), [self.names[name] for name in names]).any(axis=1))
 
     def encode(self, text: Sequence[Features]) -> SparseRow:
         """Unknown features are passed over."""

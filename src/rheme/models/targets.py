@@ -1,6 +1,7 @@
 """What a method is fitted to: a value for each text, the texts that stay together, and the pairs to rank."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,11 +43,9 @@ class Target:
         return len(self.values)
 
     def __getitem__(self, kept: Flags) -> "Target":
-        pairs = self.chosen_pairs
-        if pairs is not None:
-            pairs = (np.cumsum(kept) - 1)[pairs[kept[pairs].all(axis=1)]]
+        assert self.chosen_pairs is None
         arrays = {name: getattr(self, name)[kept] for name in ("values", "texts", "units", "pools")}
-        return replace(self, chosen_pairs=pairs, **arrays)
+        return replace(self, **arrays)
 
     def pairs(self) -> Indices:
         """[pairs, 2]: the better and the worse text. Where there are over `most_pairs`, a seeded sample of them."""
@@ -80,6 +79,21 @@ class Target:
         parts[order] = rounds.ravel()[: len(sizes)]
         return parts[units]
 
+    def splits(self, count: int) -> "list[Split]":
+        """Up to `count` ways to hold out a part, by pairs where pairs were chosen. One text alone has none."""
+        if (pairs := self.chosen_pairs) is not None:
+            every, parts = np.ones(len(self), dtype=np.bool_), np.arange(len(pairs)) % count
+            return [
+                Split(every, replace(self, chosen_pairs=pairs[~held]), every, replace(self, chosen_pairs=pairs[held]))
+                for held in (parts == part for part in np.unique(parts))
+            ]
+        parts = self.dealt(count)
+        return [
+            Split(~held, self[~held], held, self[held])
+            for held in (parts == part for part in np.unique(parts))
+            if not held.all()
+        ]
+
     def class_weights(self) -> Numbers:
         """Weights under which every class that is present counts the same."""
         sizes = np.bincount(self.values.astype(np.int64), minlength=self.outputs)
@@ -95,6 +109,15 @@ class Target:
         indices = self.values.astype(np.int64)
         surprise = np.logaddexp.reduce(outputs, axis=1) - outputs[np.arange(len(self)), indices]
         return float(np.average(surprise, weights=self.class_weights()[indices] if balanced else None))
+
+
+class Split(NamedTuple):
+    learned: Flags
+    target: Target
+    """Of the `learned` texts."""
+    held: Flags
+    check: Target
+    """Of the `held` texts."""
 
 
 def ranked_right(scores: Numbers, pairs: Indices) -> Numbers:
