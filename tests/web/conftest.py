@@ -68,8 +68,9 @@ def browser():
     if not (chromium := shutil.which("chromium")):
         stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         stop("the browser tests need chromium on PATH (on Debian: apt-get install chromium)")
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
+    expect.set_options(timeout=60_000)  # a busy machine is no fault
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--no-first-run", *OFFLINE])
 

@@ -22,6 +22,7 @@ def upload(page, name, data):
 
 
 def test_a_writer_checks_a_text_mends_its_weak_link_and_checks_again(editor):
+    expect(editor.locator("#text")).to_be_focused()
     editor.keyboard.insert_text(DRAFT)
     editor.keyboard.press("Control+Enter")
     expect(editor.locator(".weak .sentence")).to_have_text("Octopuses have <b>three</b> hearts.")
@@ -30,7 +31,7 @@ def test_a_writer_checks_a_text_mends_its_weak_link_and_checks_again(editor):
     expect(editor.locator("#text")).to_have_value("We like the 📚 library.\nIt is warm.\nIt should stay open.")
     expect(editor.get_by_role("status")).to_contain_text("out of date")
     editor.get_by_role("button", name="Check").click()
-    expect(editor.get_by_role("status")).to_have_text("Score 4.00, and 3.00 at the last check.")
+    expect(editor.get_by_role("status")).to_have_text("The score was 3.00, and is now 4.00.")
     assert editor.evaluate("localStorage.length + sessionStorage.length + document.cookie.length") == 0
     with editor.expect_download() as download:
         editor.get_by_role("button", name="Save the report").click()
@@ -40,7 +41,7 @@ def test_a_writer_checks_a_text_mends_its_weak_link_and_checks_again(editor):
 def test_picking_a_scorer_checks_the_text_with_it(editor):
     editor.locator("#text").fill("The shop shut. We went home.")
     editor.get_by_label("Scorer").select_option("general")
-    expect(editor.locator("footer code")).to_contain_text("general:", timeout=60_000)
+    expect(editor.locator("footer code")).to_contain_text("general:")
 
 
 def test_a_dropped_table_offers_its_rows_and_keeps_the_edits_to_each(editor):
@@ -89,4 +90,4 @@ def test_a_refusal_names_its_cause_and_the_writers_text_is_never_lost(editor):
 def test_the_docs_of_the_api_need_no_network(editor):
     editor.get_by_role("link", name="API").click()
     routes = ["/api/scorers", "/api/score", "/api/parse", "/api/report", "/api/read"]
-    expect(editor.locator(".opblock-summary-path")).to_have_text(routes, timeout=60_000)
+    expect(editor.locator(".opblock-summary-path")).to_have_text(routes)

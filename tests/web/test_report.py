@@ -185,7 +185,7 @@ def test_an_evaluation_shows_intervals_tests_and_confusions():
     html = soup(evaluation_html([evaluation]))
     assert texts(html, ".figures td.numeric") == [
         "75.0 ± 2.0 70.0 to 80.0 published: 59.9",
-        "−0.250 ± ? −0.500 to 0.000",
+        "−0.25 ± ? −0.50 to 0.00",
         "50.0 ± 1.0 40.0 to 60.0",
         "undefined",
     ]

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from rheme.experiments.results import FIGURE_NAMES, PERCENTAGES, Evaluation
+from rheme.experiments.results import FIGURE_NAMES, PERCENTAGES, SIGNIFICANT, Evaluation
 from rheme.report.markup import page, render
 
 
@@ -11,12 +11,12 @@ def evaluation_html(evaluations: Evaluation | Sequence[Evaluation]) -> str:
     """A whole page, with a section for each evaluation."""
     listed = [evaluations] if isinstance(evaluations, Evaluation) else evaluations
     sections = [(evaluation, _axis(evaluation)) for evaluation in listed]
-    body = render("evaluation.html", sections=sections, names=FIGURE_NAMES, written=_written)
+    body = render("evaluation.html", sections=sections, names=FIGURE_NAMES, written=_written, significant=SIGNIFICANT)
     return page("Evaluation", body, ("evaluation.css",))
 
 
 def _written(value: float, figure: str) -> str:
-    text = f"{value:.{1 if figure in PERCENTAGES else 3}f}" if math.isfinite(value) else "?"
+    text = f"{value:z.{1 if figure in PERCENTAGES else 2}f}" if math.isfinite(value) else "?"
     return text.replace("-", "−")
 
 

@@ -14,9 +14,12 @@ LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
 
 def listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         raise RhemeError(f"cannot listen on {host}:{port}: {error.strerror}; see --port and --host") from error
+    # Connections inherit this. Without it, each answer waits 40 ms for the client's acknowledgement of its head.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def in_url(address: str) -> str:

@@ -78,7 +78,8 @@ async function check() {
   const before = shown?.draft === asked.draft && shown.model === asked.model && shown.score;
   shown = { ...asked, html, score: report.dataset.score };
   element("save").hidden = false;
-  const verdict = shown.score && `Score ${shown.score}${before ? `, and ${before} at the last check` : ""}.`;
+  const verdict =
+    shown.score && `The score ${before ? `was ${before}, and is now ${shown.score}` : `is ${shown.score}. Revise the text and check again to compare`}.`;
   showState(asked.text === editor.value ? verdict : undefined);
   if (element("result").offsetTop > form.offsetTop) element("result").scrollIntoView();
 }
