@@ -9,6 +9,9 @@ from dollar import dollar
 from rheme import Child, Document, RstTree
 from rheme.analysis.analyser import Analyser, analyser
 from rheme.experiments.cache import Cache
+from rheme.experiments.reader import Reader
+from rheme.models.methods import method
+from rheme.representations import read_glove
 
 
 @pytest.fixture
@@ -67,3 +70,15 @@ def test_it_stays_within_its_limit(tmp_path, monkeypatch):
     for index in range(100):
         cache.analyse(Document(str(index)))
     assert 0 < cache.contents()[0] <= 20
+
+
+def test_worker_processes_read_what_one_core_does(tmp_path, records):
+    (tmp_path / "glove.txt").write_text("bank 1 0\nloan 1 0.1\n")
+    methods = [
+        method("rst"),
+        method("motifs:sentence"),
+        method("gcn:sentence", None, read_glove(tmp_path / "glove.txt")),
+    ]
+    documents = [Document(record["text"]) for record in records[:10]] * 8
+    alone, spread = (Reader(Cache(tmp_path / str(jobs)), jobs).read(methods, documents) for jobs in (1, 5))
+    assert all(np.array_equal(alone.table(own).dense(), spread.table(own).dense()) for own in methods)

@@ -51,7 +51,11 @@ def test_one_command_sets_gcdc_beside_the_papers_tables(run, gcdc):
 
 def test_toefl11_reads_both_kinds_of_index(tmp_path):
     essays = {f"data/text/responses/original/{n}.txt": f"Essay {n} is na\xefve.".encode("cp1252") for n in (1, 2, 3)}
-    indexes = {"training": "\ufeff1.txt,P1,KOR,low\r\n\r\n", "dev": "2.txt,P2,DEU,high\n", "test": "3.txt,P1,medium\n"}
+    indexes = {
+        "training": "\ufeff1.txt,P1,KOR,low\r\n\r\n",
+        "dev": "2.txt\tP2\tDEU\thigh\t\n",
+        "test": "3.txt,P1,medium\n",
+    }
     fill(tmp_path, essays | {f"data/text/index-{name}.csv": content for name, content in indexes.items()})
     (part,) = read_toefl11(tmp_path, "prompt")
     assert [(row.document.text, row.label, row.group) for row in part.rows + part.test] == [
@@ -85,3 +89,6 @@ def test_icle_takes_the_first_score_and_groups_by_topic_and_language(tmp_path):
     fill(tmp_path, {"topics.csv": "id,topic\nAA01,Money\n"})
     with pytest.raises(InputError, match=r"Scores\.txt:2: .* has no topic for BB02"):
         read_icle(tmp_path, topics)
+    fill(tmp_path, {"OrganizationScores.txt": "AA01\t2,5\n"})
+    with pytest.raises(InputError, match=r"Scores\.txt:1: expected an id and scores from 1 to 4"):
+        read_icle(tmp_path)

@@ -91,7 +91,10 @@ class Cache:
             study.unlink()
 
 
-_shared = cache(Cache)
+@cache
+def _shared(folder: Path, limit: int) -> Cache:
+    """A worker process opens the store once."""
+    return Cache(folder, limit)
 
 
 @cache

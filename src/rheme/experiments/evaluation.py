@@ -48,11 +48,13 @@ class Entrants:
 def with_controls(methods: Sequence[Method], classifying: bool) -> list[Method]:
     """Text length always. A network also gets its vectors with no graph, and its motifs with no vectors."""
     controls = [method("length"), *[method("majority")] * classifying]
-    for network in methods:
-        if network.name in GRAPH_METHODS:
-            motifs = method(f"motifs:{network.graph}", None, network.vectors)
-            shared = {name: getattr(network.settings, name) for name in ("k", "window", "threshold", "balanced")}
-            controls += [method("vectors", {"balanced": shared["balanced"]}), motifs.changed(shared)]
+    for network in sorted((own for own in methods if own.name in GRAPH_METHODS), key=lambda own: own.network == "gat"):
+        for control in (method("vectors"), method(f"motifs:{network.graph}", None, network.vectors)):
+            # A control has the network's settings, except that a GAT's width is that of one head.
+            shared = set(control.adjustable) - ({"hidden"} if network.network == "gat" else set())
+            controls.append(
+                control.changed({name: value for name, value in network.values().items() if name in shared})
+            )
     chosen: dict[str, Method] = {}
     for candidate in (*methods, *controls):
         chosen.setdefault(candidate.name, candidate)

@@ -79,6 +79,8 @@ def file_judge(name: str, dataset: Dataset, id_column: str | None = None) -> Jud
             raise InputError(f"{row.place}: another text has the id {row.document.id!r}, so {name} cannot be matched")
         place, score, label = found[row.document.id]
         said = label if score in (None, "") else score
+        if said in (None, ""):
+            raise InputError(f"{place}: the score is missing")
         value = number(said)
         if value is None and classes and (at := classes.index(said)) is not None:
             value, label = classes.values[at], said

@@ -1,6 +1,5 @@
 """GCDC, TOEFL11 and ICLE, which are released by agreement, as their holders have them on disk."""
 
-import csv
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -54,10 +53,7 @@ def read_toefl11(folder: Path, group: str | None = None) -> list[Part]:
 
     def rows(split: str) -> Iterator[Row]:
         path = indexes.get(f"index-{split}.csv")
-        for place, line in _lines(path) if path else ():
-            cells = [cell.strip() for cell in next(csv.reader([line], delimiter=";" if ";" in line else ","))]
-            if not any(cells):
-                continue
+        for place, cells in _lines(path) if path else ():
             if len(cells) not in (3, 4):
                 raise InputError(f"{place}: expected a file name, a prompt, a first language and a level")
             fields = {"prompt": cells[1]} | ({"language": cells[2]} if len(cells) == 4 else {})
@@ -83,15 +79,17 @@ def read_icle(folder: Path, topics: str | None = None, group: str | None = None)
         for fold, ids in enumerate(re.split(r"\n\s*\n", decode(path.read_bytes()).strip()), 1):
             folds |= dict.fromkeys(ids.lower().split(), fold)
     rows = []
-    for place, line in _lines(_file(files, "OrganizationScores.txt", folder)):
-        id, *scores = re.split(r"[\s,]+", line)
+    for place, (id, *given) in _lines(_file(files, "OrganizationScores.txt", folder)):
+        scores = [number(score) for score in given]
+        if not scores or not all(isinstance(score, int | float) and 1 <= score <= 4 for score in scores):
+            raise InputError(f"{place}: expected an id and scores from 1 to 4, with a point in 2.5")
         if topics and id.lower() not in fields:
             raise InputError(f"{place}: {topics} has no topic for {id}")
         cells = fields.get(id.lower(), {}) | ({"fold": folds[id.lower()]} if id.lower() in folds else {})
         essay = _essay(_file(files, f"{id}.txt", folder), place)
         essay = Document(re.sub(r"\A\s*<ICLE[^>\n]*>\s*", "", essay.text), id)
         both = "+".join(name for name in ("topic", "language") if column_in(cells, name))
-        rows.append(_grouped(Row(essay, place, number(scores[0]) if scores else None, fields=cells), group or both))
+        rows.append(_grouped(Row(essay, place, scores[0], fields=cells), group or both))
     return [Part("", rows)]
 
 
@@ -119,9 +117,11 @@ def _file(files: dict[str, Path], name: str, folder: Path) -> Path:
     return files[name.lower()]
 
 
-def _lines(path: Path) -> Iterator[tuple[str, str]]:
-    lines = enumerate(decode(path.read_bytes()).splitlines(), 1)
-    return ((f"{path}:{number}", line.strip()) for number, line in lines if line.strip())
+def _lines(path: Path) -> Iterator[tuple[str, list[str]]]:
+    """The cells of each line that has any. No cell of these indexes holds a space, a separator or a quote."""
+    for index, line in enumerate(decode(path.read_bytes()).splitlines(), 1):
+        if cells := re.findall(r'[^\s,;"]+', line):
+            yield f"{path}:{index}", cells
 
 
 def _essay(path: Path, place: str) -> Document:

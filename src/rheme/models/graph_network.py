@@ -45,7 +45,7 @@ class FittedNetwork:
         return cls(network.eval(), graph, arrays["inputs"], arrays["outputs"], states)
 
     def arrays(self) -> dict[str, NDArray[Any]]:
-        own = vars(self.graph) | {"inputs": self.inputs, "outputs": self.outputs}
+        own: dict[str, NDArray[Any]] = {**vars(self.graph), "inputs": self.inputs, "outputs": self.outputs}
         learned = {f"network.{name}": tensor.cpu().numpy() for name, tensor in self.network.state_dict().items()}
         return own | learned | {f"states.{index}": state.cpu().numpy() for index, state in enumerate(self.states)}
 

@@ -22,7 +22,7 @@ Matrix = Any
 """[texts, features], dense or sparse."""
 
 _COSTS = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 100.0)
-_VECTOR_SHARES = (0.0, 0.5, 2.0)  # the variance of each text vector, against that of the named numbers together
+_VECTOR_SHARES = (0.0, 1.0, 4.0)  # the variance of each text vector, against that of the named numbers together
 _COMPONENTS = 128
 _FEW_TEXTS = 1000
 _ABSENT = -30.0  # the logit of a class that the training texts lack

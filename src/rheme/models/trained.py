@@ -16,12 +16,13 @@ from rheme.analysis.networks import SHIPPED
 from rheme.document import Document, Score
 from rheme.errors import InputError
 from rheme.formats.markup import prose_of
-from rheme.models.general import General
 from rheme.models.labels import Classes, Numbers, Task
 from rheme.models.methods import Fitted, Method
 from rheme.models.scorer import Scorer
+from rheme.models.signs import Signs
 from rheme.models.table import Table, Vocabulary
 from rheme.models.targets import Target
+from rheme.models.weak_links import weak_links
 from rheme.parallel import on_cores
 
 
@@ -96,8 +97,8 @@ class TrainedModel(Scorer):
     def judge(self, analysed: Document) -> Score:
         outputs = self._outputs(analysed)
         label = self.classes[outputs.argmax()] if self.classes else None
-        weak_links = General().judge(analysed).weak_links if self.method.needs_links else ()
-        return Score(analysed.id, round(float(self.outputs.scores(outputs)[0]), 4), self.signature, weak_links, label)
+        weakest = weak_links(Signs(analysed)) if self.method.needs_links else ()
+        return Score(analysed.id, round(float(self.outputs.scores(outputs)[0]), 4), self.signature, weakest, label)
 
     def predict(self, texts: Iterable[str | Document], jobs: int | None = None) -> Numbers:
         """Scores [texts], or a classifier's probabilities [texts, classes]. A text that cannot be judged gets NaN."""
