@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from dollar import dollar
 
-from rheme import Child, Document, RstTree
+from rheme import Child, Document, InputError, RstTree
 from rheme.analysis.analyser import Analyser, analyser
 from rheme.experiments.cache import Cache
 from rheme.experiments.reader import Reader
@@ -82,3 +82,11 @@ def test_worker_processes_read_what_one_core_does(tmp_path, records):
     documents = [Document(record["text"]) for record in records[:10]] * 8
     alone, spread = (Reader(Cache(tmp_path / str(jobs)), jobs).read(methods, documents) for jobs in (1, 5))
     assert all(np.array_equal(alone.table(own).dense(), spread.table(own).dense()) for own in methods)
+
+
+def test_a_damaged_cache_says_how_to_clear_it(tmp_path):
+    (Cache(tmp_path).private("analyses") / "cache.db").write_text("no database")
+    with pytest.raises(InputError, match="rheme cache --clear"):
+        Cache(tmp_path).open()
+    Cache(tmp_path).clear()
+    assert len(Cache(tmp_path).open()) == 0

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import shutil
+import sqlite3
 import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Callable
@@ -17,6 +18,7 @@ import numpy as np
 from rheme._version import __version__
 from rheme.analysis.analyser import analyser
 from rheme.document import Child, Document, Mention, PdtbRelation, RstTree, Span
+from rheme.errors import InputError
 
 LIMIT = 2**30
 """In bytes. Beyond it, the analyses that were used longest ago are dropped."""
@@ -50,8 +52,12 @@ class Cache:
         import diskcache
 
         if self._store is None:
-            folder = self.private("analyses")
-            self._store = diskcache.Cache(folder, size_limit=self.limit, eviction_policy="least-recently-used")
+            try:
+                folder = self.private("analyses")
+                self._store = diskcache.Cache(folder, size_limit=self.limit, eviction_policy="least-recently-used")
+            except (OSError, sqlite3.Error) as error:
+                advice = "run `rheme cache --clear`, set RHEME_CACHE to another folder, or give --no-cache"
+                raise InputError(f"the cache in {self.folder} cannot be used ({error}); {advice}") from error
         return self._store
 
     def analyse(self, document: Document, links: bool = False, threads: int = 1) -> Document:

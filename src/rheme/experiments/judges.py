@@ -30,8 +30,8 @@ class Judge:
         if target.classes is None:
             return Prediction(self.scores, None, target.values.min() <= np.nanmean(self.scores) <= target.values.max())
         for said in (self.labels, self.scores.tolist()):
-            known = {label: target.classes.index(label) for label in set(said)}
-            named = np.array([-1 if known[label] is None else known[label] for label in said])
+            known = {label: target.classes.index(label) for label in set(said) - {None}}
+            named = np.array([-1 if known.get(label) is None else known[label] for label in said])
             if (named[~np.isnan(self.scores)] >= 0).all():
                 return Prediction(self.scores, named)
         if not target.classes.ordered:
@@ -86,7 +86,7 @@ def file_judge(name: str, dataset: Dataset, id_column: str | None = None) -> Jud
             value, label = classes.values[at], said
         if value is None:
             raise InputError(f"{place}: the score {said!r} is neither a number nor one of the classes")
-        scores[index], labels[index] = value, str(label)
+        scores[index], labels[index] = value, None if label is None else str(label)
     return Judge(scores, labels)
 
 
