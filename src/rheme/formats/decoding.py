@@ -17,7 +17,15 @@ OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 def decode(data: bytes) -> str:
     from bs4 import UnicodeDammit
 
-    return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    return (UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or "") if data else ""
+
+
+def glimpse(head: bytes) -> str:
+    """The start of a file, which may break off inside a character. It is only for telling the file's kind."""
+    from bs4.dammit import EncodingDetector
+
+    rest, marked = EncodingDetector.strip_byte_order_mark(head)
+    return rest.decode(marked or "latin-1", errors="replace")
 
 
 def whole(stream: BinaryIO) -> bytes:
@@ -56,7 +64,7 @@ def office_archive(stream: BinaryIO, ending: str) -> io.BytesIO:
             _check_size(sum(entry.file_size for entry in archive.infolist()), "the archive unpacks to")
             for entry in archive.infolist():
                 with archive.open(entry) as part:
-                    if entry.filename.endswith((".xml", ".rels")) and "<!DOCTYPE" in decode(part.read(2**16)):
+                    if entry.filename.endswith((".xml", ".rels")) and "<!DOCTYPE" in glimpse(part.read(2**16)):
                         raise InputError("the file declares XML entities, which are not expanded")
     except (zipfile.BadZipFile, RuntimeError) as error:
         raise InputError(f"the file is damaged, or is no {ending} file ({error})") from error

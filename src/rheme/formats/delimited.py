@@ -37,7 +37,8 @@ def _fit(lines: list[str], separator: str, expected: set[str]) -> tuple[int, flo
     if separator == _ONE_COLUMN:
         return header.known, 0.3 * share
     # The commas of a sentence have a space after them, and those of a table without a header do not.
-    in_sentences = header.at is None and (" " in separator or any(cell[:1] == " " for cell in body[0][1:]))
+    spaced = sum(any(cell[:1] == " " for cell in cells[1:]) for cells in body)
+    in_sentences = header.at is None and (" " in separator or 2 * spaced > sum(len(cells) > 1 for cells in body))
     return (0, -1) if header.width < 2 or in_sentences else (header.known, share)
 
 

@@ -24,7 +24,8 @@ def read_dis(source: str) -> Document:
 
 def read_dis_tree(source: str) -> tuple[list[str], RstTree]:
     """The text of each EDU, and the tree over them."""
-    edus, nodes = [], []
+    edus: list[str] = []
+    nodes = []
     stack: list[tuple[Child, list[Child]]] = []
     for token in _TOKEN.finditer(source):
         if token["role"] == "Root" and edus:

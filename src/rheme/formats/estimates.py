@@ -4,17 +4,21 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TextIO
 
 from rheme.formats.drawing import one_line
-from rheme.formats.scores import _csv_line, json_line
+from rheme.formats.scores import csv_line, json_line
 
 
 def write_estimates(estimates: Sequence[Mapping[str, Any]], model: str, format: str, output: TextIO) -> None:
-    records = [{k: round(v, 4) if isinstance(v, float) else v for k, v in e.items()} | {"model": model} for e in estimates]
+    records = [
+        {k: round(v, 4) if isinstance(v, float) else v for k, v in e.items()} | {"model": model} for e in estimates
+    ]
     if format == "jsonl":
         output.writelines(map(json_line, records))
     elif format == "csv":
-        output.writelines(map(_csv_line, [*records[:1], *(record.values() for record in records)]))
+        output.writelines(map(csv_line, [*records[:1], *(record.values() for record in records)]))
     else:
-        for differences, title in enumerate(("mean     95% interval      n  system", "\ndiffer.  95% interval      n  systems")):
+        for differences, title in enumerate(
+            ("mean     95% interval      n  system", "\ndiffer.  95% interval      n  systems")
+        ):
             if lines := [_line(e) for e in estimates if (e["against"] is not None) == differences]:
                 output.writelines(f"{line}\n" for line in (title, *lines))
 

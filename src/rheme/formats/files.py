@@ -36,7 +36,7 @@ def read(*inputs: Place, text_column: str | None = None, id_column: str | None =
 
     A file or row that cannot be read raises `InputError`.
     """
-    for row in read_inputs(map(fspath, inputs), Columns(text_column, id_column)):
+    for row in read_inputs([fspath(place) for place in inputs], Columns(text_column, id_column)):
         if isinstance(row, Failure):
             raise InputError(f"{row.place}: {row.cause}")
         yield row.document

@@ -4,7 +4,8 @@ import re
 import warnings
 from collections.abc import Iterator
 
-from bs4 import BeautifulSoup, NavigableString, PageElement, Tag
+from bs4 import BeautifulSoup
+from bs4.element import NavigableString, PageElement, Tag
 
 from rheme.document import Document
 from rheme.formats.markup import Block, blocks_in, from_blocks, is_boxed_prose

@@ -18,7 +18,7 @@ from rheme.formats.delimited import read_delimited
 from rheme.formats.folders import files_of
 from rheme.formats.kinds import HEAD, SUFFIXES, kind_of
 from rheme.formats.layers import checked
-from rheme.formats.rows import Columns, Failure, NoTextColumnError, Record, Row, rows_of
+from rheme.formats.rows import Columns, Failure, NoTextColumnError, Record, Row, folded, rows_of
 
 __all__ = ["SUFFIXES", "Columns", "Failure", "Row", "decode", "files_of", "read_bytes", "read_inputs", "read_table"]
 
@@ -108,8 +108,11 @@ def _file_rows(path: Path, columns: Columns) -> Iterator[Row | Failure]:
 
 def _rows(stream: io.BufferedReader, name: str, columns: Columns, path: Path | None) -> Iterator[Row | Failure]:
     kind = kind_of(name, stream.peek(HEAD)[:HEAD], table=columns.text is not None)
-    if kind in _TABLES:
-        yield from _table_rows(_tables(stream, name, kind, columns), columns)
+    if kind == "excel":
+        yield from _sheet_rows(_tables(stream, name, kind, columns), columns)
+    elif kind in _TABLES:
+        ((_, records),) = _tables(stream, name, kind, columns)
+        yield from rows_of(records, columns, name)
     else:
         for document in _documents(stream, kind, path):
             yield Row(checked(replace(document, id=document.id or name)), name)
@@ -141,17 +144,29 @@ def _tables(
             return [(name, read_delimited(text_lines(stream), name, columns.expected()))]
 
 
-def _table_rows(sheets: Iterable[tuple[str, Iterator[Record | Failure]]], columns: Columns) -> Iterator[Row | Failure]:
-    """A workbook's sheets of notes are skipped, as long as one sheet has texts."""
+def _sheet_rows(sheets: Iterable[tuple[str, Iterator[Record | Failure]]], columns: Columns) -> Iterator[Row | Failure]:
+    """The sheet with the most text, and those that share a column with it. The others hold notes."""
+    read: dict[str, list[Row | Failure]] = {}
     skipped: dict[str, RhemeError] = {}
-    found = False
     for table, records in sheets:
         try:
-            yield from rows_of(records, columns, table)
-            found = True
+            read[table] = list(rows_of(records, columns, table))
         except (NoTextColumnError, UsageError) as error:
             skipped[table] = error
-    if skipped and not found:
+    if not read:
         raise max(skipped.values(), key=lambda error: len(str(error)))  # the one that lists the most columns
+
+    def names(rows: list[Row | Failure]) -> set[str]:
+        return {folded(name) for row in rows if isinstance(row, Row) for name in row.fields}
+
+    def weight(rows: list[Row | Failure]) -> tuple[bool, int]:
+        return "text" in names(rows), sum(len(row.document.text) for row in rows if isinstance(row, Row))
+
+    main = max(read.values(), key=weight)
+    for table, rows in read.items():
+        if rows is main or names(rows) & names(main):
+            yield from rows
+        else:
+            skipped[table] = InputError("its columns are not those of the sheet with the texts")
     for table, cause in skipped.items():
         logging.getLogger("rheme").warning("rheme: skipped the sheet %s: %s", table, cause)

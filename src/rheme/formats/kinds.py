@@ -4,7 +4,7 @@ import re
 from pathlib import PurePath
 
 from rheme.errors import InputError
-from rheme.formats.decoding import OLD_OFFICE, decode
+from rheme.formats.decoding import OLD_OFFICE, glimpse
 
 SUFFIXES = {
     suffix: kind
@@ -68,7 +68,7 @@ def kind_of(name: str, head: bytes, table: bool = False) -> str:
         return "word" if part[0] == b"word/" else "excel"
     if head.startswith(b"PAR1\x15"):
         return "parquet"
-    text = decode(head[: len(head) // 4 * 4] if len(head) >= HEAD else head)
+    text = glimpse(head)
     if head.startswith(OLD_OFFICE) or len(re.findall(r"[\x00-\x08\x0e-\x19]", text)) > max(1, len(text) / 50):
         raise InputError("the file is binary, not text: a picture, an archive, or UTF-16 without a byte-order mark")
     if kind not in (None, "text"):

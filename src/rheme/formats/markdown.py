@@ -22,13 +22,13 @@ _TAGS = """a abbr b blockquote br center code del details div em h[1-6] hr i img
 # Other words in angle brackets, such as <NAME> in an anonymised essay, are part of the text.
 _TAG = re.compile(rf"</?(?:{'|'.join(_TAGS)})(?:\s+[\w-]+=[^<>]{{0,2000}}|\s*/)?>")
 _ENCLOSED = re.compile(r"(?:<(script|style|pre|table)\b|<!--|\$\$)")
-_FRONT_MATTER = re.compile(r"---[ \t]*\r?\n(?:[\w-]+:.*\n(?:[ \t-].*\n)*?)+?---[ \t]*$", re.MULTILINE)
+_FRONT_MATTER = re.compile(r"---[ \t]*\r?\n[\w-]+:.*\n(?:(?:[\w-]+:|[ \t]|- ).*\n)*?---[ \t\r]*$", re.MULTILINE)
 _DESTINATION = regex.compile(r"\](?:(\((?:[^()]++|(?1))*+\))|\[[^\[\]]*\])?")
 _MARKERS = re.compile(r"(?:[ \t]*(?:>|(?:[-+*•◦▪]|\d{1,9}[.)])(?=\s|$)(?: \[[ xX]\](?= ))?))*")
 _QUOTE_MARKS = re.compile(r"(?:[ \t]*>)*")
 _CODE_SIGNS = re.compile(r"[={}\[\]_<>\\$#*/|]|\w\(|;$|\w\.\w+\(", re.MULTILINE)
 _ENDED = re.compile(r"""[.!?:…]["'’”)*_\s]*$""")
-_SAME_LENGTH = str.maketrans("•◦▪\0", "---\ufffd")
+_SAME_LENGTH = str.maketrans("•◦▪\xa0\0", "--- \ufffd")
 
 
 @dataclass
@@ -69,6 +69,7 @@ class _Finder:
         for start, end in self.markup.hidden:
             source[start:end] = re.sub(r"[^\r\n]", " ", text[start:end])
         self.source = "".join(source)
+        self.content = (len(text) - len(self.source.lstrip()), len(self.source.rstrip()))
         self._blocks(0, len(self.starts) - 1, fences=True)
 
     def _span(self, first: int, stop: int) -> Span:
@@ -138,11 +139,9 @@ class _Finder:
     def _fence(self, token: Token, top: int, bottom: int) -> None:
         closed = bottom - top > 1 and self._lines(bottom - 1).strip(" \t\r\n>").startswith(token.markup)
         language = token.info.strip().lower()
-        everything = self.source.count("\n", 0, self.starts[top]) < 2 and not self.source[: self.starts[top]].strip()
+        everything = self.starts[top] <= self.content[0] and self.content[1] <= self.starts[bottom]
         # A row of tildes may part two sections, and a model may fence its whole answer.
-        doubtful = (
-            not closed or token.markup[0] == "~" or (everything and not self.source[self.starts[bottom] :].strip())
-        )
+        doubtful = not closed or token.markup[0] == "~" or everything
         if language in ("markdown", "md") or (doubtful and _is_prose(token.content) and not _names_code(language)):
             fences = [top] * (" " not in language) + [bottom - 1] * closed
             self.markup.hidden += [self._span(line, line + 1) for line in fences]

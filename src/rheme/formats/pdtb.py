@@ -19,8 +19,9 @@ def read_pdtb(source: str, path: Path | None) -> Document:
         raise InputError(
             "a PDTB pipe file holds no text; put the text beside it as NAME.txt, or under raw/ if it lies under gold/"
         )
+    relations = [relation._replace(sense=relation.sense.strip()) for relation in read_pdtb_relations(source)]
     with text_file.open("rb") as stream:
-        return Document(whole_text(stream), pdtb=read_pdtb_relations(source))
+        return Document(whole_text(stream), pdtb=relations)
 
 
 def written_text_file(path: Path) -> Path:

@@ -38,7 +38,7 @@ def document_from_record(text: str, id: str | None, record: Mapping[str, Any]) -
         raise InputError(f"this parse has format {version}, and this rheme reads up to {PARSE_FORMAT}; upgrade rheme")
     document = Document(text, id)
     for name in LAYERS:
-        if isinstance(items := record.get(name), list):
+        if isinstance(items := record.get(name), list) and (name != "mentions" or _are_nouns(items, record)):
             try:
                 setattr(document, name, _layer(text, name, items))
             except (KeyError, TypeError) as error:
@@ -46,15 +46,30 @@ def document_from_record(text: str, id: str | None, record: Mapping[str, Any]) -
     return checked(document)
 
 
+def _are_nouns(mentions: list[Any], record: Mapping[str, Any]) -> bool:
+    """Posts from social media have `mentions` too."""
+    if not mentions:
+        return isinstance(record.get("edus") or record.get("sentences"), list)
+    return isinstance(mentions[0], dict) and bool(mentions[0].keys() & {"entity", "role"})
+
+
 def _layer(text: str, name: str, items: list[Any]) -> Any:
     if name == "mentions":
-        return [Mention(*_whole(item, "start", "end"), str(item["entity"]), item["role"]) for item in items]
+        return [
+            Mention(_whole(item, "start"), _whole(item, "end"), str(item["entity"]), item["role"]) for item in items
+        ]
     if name == "rst":
         for item in items:
             if item["nuclearity"] not in ("NS", "SN", "NN"):
                 raise InputError(f"rst: the nuclearity {item['nuclearity']!r} is none of NS, SN and NN")
         return RstTree.from_binary(
-            BinaryNode(*_whole(item, "first", "last", "split"), item["nuclearity"], str(item["relation"]))
+            BinaryNode(
+                _whole(item, "first"),
+                _whole(item, "last"),
+                _whole(item, "split"),
+                item["nuclearity"],
+                str(item["relation"]),
+            )
             for item in items
         )
     if name == "pdtb":
@@ -69,8 +84,7 @@ def _layer(text: str, name: str, items: list[Any]) -> Any:
     return located(text, items, name) or None
 
 
-def _whole(item: Mapping[str, Any], *names: str) -> Any:
-    for name in names:
-        if not isinstance(item[name], int):
-            raise TypeError(f"{name} is {item[name]!r}, and must be a whole number")
-    return [item[name] for name in names]
+def _whole(item: Mapping[str, Any], name: str) -> int:
+    if not isinstance(value := item[name], int):
+        raise TypeError(f"{name} is {value!r}, and must be a whole number")
+    return value

@@ -129,7 +129,7 @@ def _only_prose(names: list[str], sample: Sequence[Record]) -> str:
         cells = [record.fields.get(name) for record in sample]
         return fmean([len(cell.split()) for cell in cells if isinstance(cell, str) and cell.strip()] or [0])
 
-    prose = [name for name in names if words(name) >= (PROSE_WORDS if len(names) > 1 else 1)]
+    prose = [name for name in names if words(name) >= (PROSE_WORDS if len(names) > 1 else 2)]
     if len(prose) == 1:
         return prose[0]
     found = f"{_listed(prose)} all hold prose" if prose else "none holds prose"

@@ -55,18 +55,18 @@ def write_csv(scores: Iterable[Scored], output: TextIO) -> None:
             break
     names = list(head[-1][1]) if head else []
     seen = set(names)
-    output.write(_csv_line([*_OWN_COLUMNS, *names]))
+    output.write(csv_line([*_OWN_COLUMNS, *names]))
     for score, cells in chain(head, rest):
         weakest = (one_line(score.weak_links[0].text), score.weak_links[0].reason) if score.weak_links else ("", "")
         own = [score.id, score.score, score.label, score.model, len(score.weak_links), *weakest, score.note]
-        output.write(_csv_line([*own, *map(cells.get, names)]))
+        output.write(csv_line([*own, *map(cells.get, names)]))
         for name in cells.keys() - seen:
             message = "rheme: the column %r is not in the first row, and is left out; name it with --keep"
             logging.getLogger("rheme").warning(message, name)
             seen.add(name)
 
 
-def _csv_line(cells: Iterable[Any]) -> str:
+def csv_line(cells: Iterable[Any]) -> str:
     # The writer quotes only the line ends that it uses itself.
     line = io.StringIO()
     csv.writer(line).writerow(json.dumps(c, default=str) if isinstance(c, list | dict) else inert(c) for c in cells)

@@ -5,7 +5,7 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator
 from datetime import datetime, time
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, BinaryIO
 
 from rheme.errors import InputError
@@ -27,14 +27,19 @@ def read_json(lines: Iterable[str], name: str) -> Iterator[Record | Failure]:
     by_line = name.lower().endswith((".jsonl", ".ndjson"))
     if opening == "{" or opening.startswith("[") or (opening.endswith(("{", "[", ",")) and not by_line):
         yield from _values(_joined(chain([first], rest)), name)
-    else:
-        for number, line in chain([first], rest):
-            try:
-                value = json.loads(line, strict=False)
-            except (ValueError, RecursionError) as error:
-                yield Failure(f"{name}:{number}", f"the line is not JSON: {_json_fault(error)}")
-            else:
-                yield from _records(value, f"{name}:{number}", unwrap=number == first[0])
+        return
+    try:
+        wraps_rows = _unwrapped(json.loads(opening, strict=False)) is not None
+    except (ValueError, RecursionError):
+        wraps_rows = False
+    second = list(islice(rest, 1)) if wraps_rows else []  # only a file's one value is unwrapped
+    for number, line in chain([first], second, rest):
+        try:
+            value = json.loads(line, strict=False)
+        except (ValueError, RecursionError) as error:
+            yield Failure(f"{name}:{number}", f"the line is not JSON: {_json_fault(error)}")
+        else:
+            yield from _records(value, f"{name}:{number}", unwrap=wraps_rows and not second)
 
 
 def _joined(lines: Iterable[tuple[int, str]]) -> str:
@@ -58,7 +63,8 @@ def _values(source: str, name: str) -> Iterator[Record | Failure]:
         except (ValueError, RecursionError) as error:
             raise InputError(f"line {getattr(error, 'lineno', line)} is not JSON: {_json_fault(error)}") from error
         line += source.count("\n", counted, start.start())
-        yield from _records(value, f"{name}:{line}" if counted or space.search(source, position) else name, True)
+        alone = not counted and not space.search(source, position)
+        yield from _records(value, name if alone else f"{name}:{line}", unwrap=alone or isinstance(value, list))
         counted = start.start() or 1
 
 

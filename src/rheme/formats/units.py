@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from rheme.document import Child, Document, RstTree
+from rheme.document import Child, Document, RstTree, Span
 from rheme.errors import InputError
 from rheme.formats.drawing import one_line
 
@@ -16,7 +16,8 @@ _BLANK_LINE = re.compile(r"\n\s*\n")
 
 def document_of(units: Sequence[str], nodes: Iterable[Iterable[Child]] | None) -> Document:
     """The units joined by spaces, or by a blank line where they have one between them. Empty units are dropped."""
-    parts, edus, position, gap = [], [], 0, ""
+    edus: list[Span] = []
+    parts, position, gap = [], 0, ""
     before = [0]  # how many units that are not empty come before each
     for unit in units:
         if body := " ".join(unit.split()):

@@ -1,0 +1,150 @@
+"""A spaCy component: `nlp.add_pipe("rheme")`.
+
+spaCy imports this module whenever it makes a pipeline, so rheme's own machinery is imported only when a text comes.
+"""
+
+from __future__ import annotations
+
+import json
+import shutil
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rheme.document import Document, Score, WeakLink
+from rheme.extras import needs_extra
+
+with needs_extra("spacy", "the spaCy component"):
+    from spacy.language import Language
+    from spacy.tokens import Doc, Span
+
+if TYPE_CHECKING:
+    from rheme.models.scorer import Scorer
+
+# The results are kept as JSON, which survives `Doc.to_bytes` as it is. The extensions are views of them.
+_SCORE, _PARSE = "rheme.score", "rheme.parse"
+
+
+@Language.factory(
+    "rheme",
+    default_config={"model": "general", "parse": True, "jobs": 1},
+    assigns=["doc._.coherence", "doc._.rheme_score", "doc._.rheme_parse", "span._.weak_link", "doc.spans"],
+)
+def make_component(nlp: Language, name: str, model: str | None, parse: bool, jobs: int | None) -> Component:
+    """`model` is a shipped scorer, a trained model's folder, or `None` for no score. `jobs=None` uses every core."""
+    return Component(model, parse, jobs)
+
+
+class Component:
+    """Reads `doc.text` alone, so it needs no other component and changes none of their annotation."""
+
+    def __init__(self, model: str | None, parse: bool, jobs: int | None) -> None:
+        self.model, self.parse, self.jobs = model, parse, jobs
+        add_extensions()
+
+    @cached_property
+    def _scorer(self) -> Scorer | None:
+        from rheme.models.loading import load_scorer
+
+        return None if self.model is None else load_scorer(self.model)
+
+    def __call__(self, doc: Doc) -> Doc:
+        (done,) = self.pipe([doc])
+        return done
+
+    def pipe(self, docs: Iterable[Doc], batch_size: int | None = None) -> Iterator[Doc]:
+        from rheme.parallel import on_cores
+
+        add_extensions()  # a worker process gets the component without making it
+        waiting: deque[Doc] = deque()
+
+        def texts() -> Iterator[str]:
+            for doc in docs:
+                waiting.append(doc)
+                yield doc.text
+
+        for score, parsed in on_cores(partial(_examine, self._scorer, self.parse), texts(), self.jobs):
+            yield _annotated(waiting.popleft(), score, parsed)
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        """A trained model is copied, so that the pipeline works without its first folder."""
+        from rheme.models.loading import SHIPPED_SCORERS
+
+        copy = Path(path) / "model"
+        if (
+            self.model is not None
+            and self.model not in SHIPPED_SCORERS
+            and Path(self.model).resolve() != copy.resolve()
+        ):
+            shutil.copytree(self.model, copy, dirs_exist_ok=True)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Component:
+        from rheme.models.loading import SHIPPED_SCORERS
+
+        if self.model is not None and self.model not in SHIPPED_SCORERS and (Path(path) / "model").is_dir():
+            self.model = str((Path(path) / "model").resolve())
+            vars(self).pop("_scorer", None)
+        return self
+
+
+def add_extensions() -> None:
+    """Call this to read stored docs in a program that has no pipeline with the component."""
+    if not Span.has_extension("weak_link"):
+        Doc.set_extension("coherence", getter=_coherence, force=True)
+        Doc.set_extension("rheme_score", getter=_score, force=True)
+        Doc.set_extension("rheme_parse", getter=_parse, force=True)
+        Span.set_extension("weak_link", getter=_weak_link)
+
+
+def _examine(scorer: Scorer | None, parse: bool, text: str, threads: int) -> tuple[Score | None, Document | None]:
+    from rheme import api
+
+    score = scorer.score(Document(text), threads) if scorer else None
+    return score, api.parse(text, jobs=threads) if parse and text.strip() else None
+
+
+def _annotated(doc: Doc, score: Score | None, parsed: Document | None) -> Doc:
+    from rheme.formats.records import parse_record
+
+    doc.user_data[_SCORE] = score and json.dumps(asdict(score))
+    doc.user_data[_PARSE] = parsed and json.dumps(parse_record(parsed))
+    doc.spans["weak_links"] = [_span(doc, link.start, link.end) for link in (score.weak_links if score else ())]
+    doc.spans["edus"] = [_span(doc, *edu) for edu in (parsed and parsed.edus) or ()]
+    return doc
+
+
+def _span(doc: Doc, start: int, end: int) -> Span:
+    """Widened to whole tokens, where spaCy's tokens and rheme's differ."""
+    span = doc.char_span(start, end, alignment_mode="expand")
+    assert span is not None
+    return span
+
+
+def _score(doc: Doc) -> Score | None:
+    if not doc.user_data.get(_SCORE):
+        return None
+    fields: dict[str, Any] = json.loads(doc.user_data[_SCORE])
+    fields["weak_links"] = tuple(WeakLink(**link) for link in fields["weak_links"])
+    return Score(**fields)
+
+
+def _coherence(doc: Doc) -> float | None:
+    score = _score(doc)
+    return score.score if score else None
+
+
+def _parse(doc: Doc) -> Document | None:
+    from rheme.formats.records import document_from_record
+
+    record = json.loads(doc.user_data.get(_PARSE) or "null")
+    return document_from_record(record["text"], None, record) if record else None
+
+
+def _weak_link(span: Span) -> WeakLink | None:
+    """The weakest link whose sentence the span overlaps."""
+    score = _score(span.doc)
+    links = score.weak_links if score else ()
+    return next((link for link in links if link.start < span.end_char and span.start_char < link.end), None)
