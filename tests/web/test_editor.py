@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from rheme.server.limits import Limits
 
-DRAFT = "We like the 📚 library.\nOctopuses have <b>three</b> hearts.\nIt should stay open."
+DRAFT = "We like the 📚 library.\nOctopuses have <script> & three hearts.\nIt should stay open."
 
 
 @pytest.fixture
@@ -25,7 +25,7 @@ def test_a_writer_checks_a_text_mends_its_weak_link_and_checks_again(editor):
     expect(editor.locator("#text")).to_be_focused()
     editor.keyboard.insert_text(DRAFT)
     editor.keyboard.press("Control+Enter")
-    expect(editor.locator(".weak .sentence")).to_have_text("Octopuses have <b>three</b> hearts.")
+    expect(editor.locator(".weak .sentence")).to_have_text("Octopuses have <script> & three hearts.")
     editor.get_by_role("button", name="Edit").click()
     editor.keyboard.insert_text("It is warm.")
     expect(editor.locator("#text")).to_have_value("We like the 📚 library.\nIt is warm.\nIt should stay open.")
