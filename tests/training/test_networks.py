@@ -83,6 +83,20 @@ def test_the_exported_link_network_agrees_with_torch(tmp_path, int8, tolerance):
         assert np.linalg.norm(found - wanted.numpy()) < tolerance * np.linalg.norm(wanted.numpy())
 
 
+def test_a_huge_channel_does_not_round_the_others_away(tmp_path):
+    network = jittered(toy("links"))
+    with torch.no_grad():
+        for layer in (network.lower, network.upper):
+            layer.up.bias[5], layer.down.weight[:, 5] = 1000, 0
+            layer.down.weight *= 10
+    export(network, TOKENIZER, tmp_path)
+    window = link_window([[5, 6, 7, 8], [9, 10]], opens=True)
+    with torch.no_grad():
+        wanted = network(*map(torch.from_numpy, window))[1].numpy()
+    found = OnnxNetworks(tmp_path).run("links", **window._asdict())[1]
+    assert np.linalg.norm(found - wanted) < 0.1 * np.linalg.norm(wanted)
+
+
 @pytest.mark.parametrize("kind", ["parser", "links"])
 def test_int8_files_restore_every_parameter_to_within_their_rounding(tmp_path, kind):
     network, restored = jittered(toy(kind)), toy(kind)

@@ -1,5 +1,6 @@
 """A network as a folder of ONNX files and a tokenizer, run on ONNX Runtime."""
 
+import os
 import threading
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +13,9 @@ from tokenizers import Tokenizer
 Floats = NDArray[np.float32]
 
 SHIPPED = Path(__file__).parent.parent / "weights"
+
+# ONNX Runtime reports its use to its maker unless this is set before it is imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 
 def softmax(logits: Floats) -> Floats:
@@ -53,6 +57,7 @@ class OnnxNetworks:
     def _load(self, name: str) -> Any:
         import onnxruntime
 
+        onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 3

@@ -1,6 +1,8 @@
 """From torch to the shipped files: ONNX with fused attention and int8 weights."""
 
+import copy
 import json
+import re
 import tempfile
 import warnings
 from pathlib import Path
@@ -13,25 +15,45 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from tokenizers import Tokenizer
 from torch import nn
 
-from rheme.analysis.links import link_window
+from rheme.analysis.layout import find_words
+from rheme.analysis.links import link_window, sentence_pieces
+from rheme.analysis.pieces import to_pieces, windows, word_splitter
 from rheme.analysis.units import Units
 from rheme.training.link_network import LinkNetwork
+from rheme.training.outliers import split_outliers
 from rheme.training.parser_network import ParserNetwork
+
+_IN_FLOAT = re.compile(r"\.in_float$|^(?:head|widen|tagger)\.")  # weights too few to matter for speed
+# Outliers sit in the same channels whatever the text, so a few varied sentences find them.
+_SAMPLE = (
+    "On 3 May 1998, the council of St. Ives voted (by 12 to 5) to rebuild the harbour wall.",
+    '"Why didn\'t they act sooner?" asked Mrs. Okafor, whose shop had flooded twice; nobody could say.',
+    "However, the work was slow because stone had to be shipped in - and it cost $4 million more than planned!",
+    "i think its a good idea if we all help, so that the town is safe",
+    "For example: volunteers filled sandbags, cooked meals and watched the tide at night.",
+)
 
 
 def export(network: ParserNetwork | LinkNetwork, tokenizer: Tokenizer, folder: Path, int8: bool = True) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    network.cpu().eval()
+    network = copy.deepcopy(network).cpu().eval()
     if isinstance(network, ParserNetwork):
-        _export_parser(network, folder, int8)
+        _export_parser(network, tokenizer, folder, int8)
     else:
-        window = link_window([[10, 11, 12], [13, 14]], opens=True)
+        window = link_window(sentence_pieces(tokenizer, _SAMPLE), opens=True)
         inputs = {name: torch.from_numpy(array) for name, array in window._asdict().items()}
+        split_outliers(network, lambda: network(**inputs))
         _export(network, inputs, ["logits", "vectors"], folder / "links.onnx", int8)
     _save_tokenizer(tokenizer, folder)
 
 
-def _export_parser(network: ParserNetwork, folder: Path, int8: bool) -> None:
+def _export_parser(network: ParserNetwork, tokenizer: Tokenizer, folder: Path, int8: bool) -> None:
+    text = " ".join(_SAMPLE)
+    words = find_words(text)
+    (window,) = windows(to_pieces(text, words, np.arange(len(words)) == 0, word_splitter(tokenizer)))
+    ids, shapes, kept = map(torch.from_numpy, window)
+    reading = {"vectors": network.pieces(ids), "shapes": shapes, "kept": kept}
+    split_outliers(network, lambda: network.words(**reading))
     width = network.words.shapes.embedding_dim
     units = Units(np.arange(0, 24, 3), np.array([3, 0, 1, 0, 2, 0, 1, 3]))
     edus, levels = torch.zeros(7, 3 * width), torch.tensor(units.levels)
@@ -40,11 +62,8 @@ def _export_parser(network: ParserNetwork, folder: Path, int8: bool) -> None:
     counts = torch.tensor(units.counts())
     shape = {"sums": sums, "levels": levels, "counts": counts, "cuts": torch.tensor([[0, 1, 3], [0, 2, 7]])}
     graphs = {
-        "pieces": ({"ids": torch.arange(9)}, ["vectors"]),
-        "words": (
-            {"vectors": torch.zeros(9, width), "shapes": torch.arange(9), "kept": torch.arange(1, 5)},
-            ["words", "tags"],
-        ),
+        "pieces": ({"ids": ids}, ["vectors"]),
+        "words": (reading, ["words", "tags"]),
         "units": ({"edus": edus, "levels": levels}, ["states", "sums", "parts"]),
         "cuts": ({"parts": parts} | shape, ["logits"]),
         "relations": ({"states": states} | shape, ["rst", "pdtb"]),
@@ -78,11 +97,18 @@ def _export(module: nn.Module, inputs: dict[str, Any], outputs: list[str], path:
             dynamo=False,
         )
         if int8:
+            # The quantiser turns each Gemm into a MatMul, with this ending on its name.
+            kept = [
+                node.name + "_MatMul" * (node.op_type == "Gemm")
+                for node in onnx.load(exact).graph.node
+                if any(_IN_FLOAT.search(name) for name in node.input)
+            ]
             # Seven bits a weight, since eight saturate on processors without VNNI.
             quantize_dynamic(
                 exact,
                 path,
                 op_types_to_quantize=["MatMul", "LSTM"],
+                nodes_to_exclude=kept,
                 per_channel=True,
                 reduce_range=True,
                 weight_type=QuantType.QInt8,

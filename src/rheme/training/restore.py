@@ -24,6 +24,7 @@ def restore(network: ParserNetwork | LinkNetwork, folder: Path) -> None:
 
 def _restore(module: nn.Module, graph: onnx.GraphProto) -> None:
     stored = {tensor.name: to_array(tensor) for tensor in graph.initializer}
+    stored |= {name.removesuffix("_Transposed"): w.T for name, w in stored.items() if name.endswith("_Transposed")}
 
     def matrix(name: str) -> NDArray[np.float32]:
         scales = stored[name.removesuffix("_quantized") + "_scale"]
