@@ -9,6 +9,7 @@ from rheme.errors import InputError, RhemeError, UsageError
 
 if TYPE_CHECKING:
     from rheme.api import parse, parse_many, read, score, score_many, write
+    from rheme.experiments.training import train
 
 __all__ = [
     "BinaryNode",
@@ -28,6 +29,7 @@ __all__ = [
     "read",
     "score",
     "score_many",
+    "train",
     "write",
 ]
 
@@ -35,5 +37,5 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     """The functions load numpy and the tokenizers, so they are imported on first use."""
     if name in __all__:
-        return getattr(import_module("rheme.api"), name)
+        return getattr(import_module("rheme.experiments.training" if name == "train" else "rheme.api"), name)
     raise AttributeError(f"module 'rheme' has no attribute {name!r}")

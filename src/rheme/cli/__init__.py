@@ -2,19 +2,26 @@
 
 import os
 import sys
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
 from rheme._version import __version__
+from rheme.cli import cache, evaluate, parse, report, score, serve, train, tune
 from rheme.errors import RhemeError, UsageError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-for command in ("score", "parse", "report", "train", "evaluate", "tune", "serve", "cache"):
-    if find_spec(f"rheme.cli.{command}"):
-        app.command()(getattr(import_module(f"rheme.cli.{command}"), command))
+for command in (
+    score.score,
+    parse.parse,
+    report.report,
+    train.train,
+    evaluate.evaluate,
+    tune.tune,
+    serve.serve,
+    cache.cache,
+):
+    app.command()(command)
 
 
 def _show_version(asked: bool) -> None:
