@@ -105,6 +105,18 @@ def test_a_pdtb_file_s_text_never_replaces_an_input(run, tmp_path):
     assert run("parse", "a.pdtb.txt", "-o", "a.pdtb")[0] == 2
 
 
+def test_train_and_score_give_the_same_from_a_table_as_excel_saves_it_abroad(run, tmp_path):
+    rows = [(f"00{count}", "We can’t go to the café; it is shut. " * count, count / 2) for count in range(1, 13)]
+    clean = "id,text,label\n" + "".join(f"{id},{text},{label}\n" for id, text, label in rows)
+    lines = (f'{id};"{text}";{str(label).replace(".", ",")}\r\n;;\r\n' for id, text, label in rows)
+    make(tmp_path, {"a.csv": clean, "B.CSV": ("Class 8B;;\r\nID;TEXT;LABEL\r\n" + "".join(lines)).encode("cp1252")})
+    results = []
+    for name in ("a.csv", "B.CSV"):
+        assert run("train", name, "--method", "length", "-o", name[0])[0] == 0
+        results.append(run("score", name, "--model", name[0], "--format", "jsonl", "--keep", "id")[:2])
+    assert results[0] == results[1] and results[0][1].count('"input_id": "00') == 12
+
+
 AWKWARD = {
     "one EDU": "Hello",
     "blank lines": "\n\n\nOne.\n\n\n\n \n\nTwo.\n\n\n",

@@ -91,6 +91,16 @@ def test_a_pdf_s_broken_words_are_joined_and_its_compounds_keep_their_hyphen():
     assert only("a.pdf", drawn(draw)).text == "The town has a new library, and it is very well-lit in the dark evening."
 
 
+def test_a_pdf_s_text_may_reach_into_the_margins():
+    lines = ["The town has a new library, and most people who", "need it work during the day and come", "at night."]
+
+    def draw(canvas):
+        for height, line in zip((815, 780, 30), lines, strict=True):
+            canvas.drawString(70, height, line)
+
+    assert only("a.pdf", drawn(draw)).text == " ".join(lines)
+
+
 def scan():
     from PIL import Image
     from reportlab.lib.utils import ImageReader
@@ -199,6 +209,7 @@ def test_markdown_leaves_its_prose(text, prose, asides):
         "The council tried later hours for two months\n- and it worked very well for all of them\nthat came then.",
         "1984. That was the year it opened.",
         "I don`t think 2 * 3 * 4 is hard, and <NAME> can`t say that snake_case_names are.",
+        "We know that 5*3 is more than 4*2.",
         "[Ann]: Hello.\n\n[Bob]: Hi.",
         "i like school\nit is fun\nwe play there",
     ],

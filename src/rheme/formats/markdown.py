@@ -27,6 +27,7 @@ _DESTINATION = regex.compile(r"\](?:(\((?:[^()]++|(?1))*+\))|\[[^\[\]]*\])?")
 _MARKERS = re.compile(r"(?:[ \t]*(?:>|(?:[-+*•◦▪]|\d{1,9}[.)])(?=\s|$)(?: \[[ xX]\](?= ))?))*")
 _QUOTE_MARKS = re.compile(r"(?:[ \t]*>)*")
 _CODE_SIGNS = re.compile(r"[={}\[\]_<>\\$#*/|]|\w\(|;$|\w\.\w+\(", re.MULTILINE)
+_INSIDE_A_WORD = re.compile(r"(?<=[^\W_])\*+[^\W_]")  # as in 5*3
 _ENDED = re.compile(r"""[.!?:…]["'’”)*_\s]*$""")
 _SAME_LENGTH = str.maketrans("•◦▪\xa0\0", "--- \ufffd")
 
@@ -214,7 +215,7 @@ class _Finder:
                     self.markup.hidden.append((start, position := tag.end()))
             elif token.type == "text_special":
                 self.markup.entities += [((start, stop), token.content)] * (token.content != sought)
-            elif token.type != "text":
+            elif token.type != "text" and not (sought[0] == "*" and _INSIDE_A_WORD.match(self.text, start)):
                 self.markup.hidden.append((start, stop))
 
 

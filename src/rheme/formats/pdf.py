@@ -19,13 +19,12 @@ from rheme.formats.pdf_lines import Line, read_lines
 _PAGE_NUMBER = re.compile(r"[-–—\s]*(?:page\s*)?(?:\d+|[ivx]+)(?:\s*(?:of|/)\s*\d+)?[-–—\s]*", re.IGNORECASE)
 _BULLET = re.compile(r"(?:[•◦▪●○■·\uf0a7\uf0b7\x7f]\s*|[-–*o]\s+|\d{1,2}[.)]\s+)(?=\S)")
 _ENDED = re.compile(r"""[.!?:…]["'’”)\]\d]*$""")
-_MARGIN = 0.1  # of the page's height
+_MARGIN, _EDGE = 0.1, 0.065  # of the page's height
 
 
 def read_pdf(stream: BinaryIO) -> Document:
     """Page numbers, running heads, footnotes, tables and code are left out."""
     lines, scanned = read_lines(whole(stream))
-    lines = _without_furniture(lines)
     if scanned and len(scanned) >= len({line.page for line in lines}):
         pages = f"{len(scanned)} of its pages are pictures" if lines else "its pages are pictures"
         raise InputError(f"the PDF is a scan: {pages} with no text layer; run text recognition (OCR) on it first")
@@ -38,20 +37,33 @@ def read_pdf(stream: BinaryIO) -> Document:
     for line in lines:
         sizes[line.size] += len(line.text)
     body = sizes.most_common(1)[0][0]
-    return from_blocks(_blocks(_prose_lines(lines, body), body))
+    return from_blocks(_blocks(_prose_lines(_without_furniture(lines, body), body), body))
 
 
-def _without_furniture(lines: Sequence[Line]) -> list[Line]:
-    def pattern(line: Line) -> str:
-        return re.sub(r"\d+", "0", line.text)
+def _without_furniture(lines: Sequence[Line], body: float) -> list[Line]:
+    """Where margins are narrow the text itself reaches into them, so a line's place alone never removes it."""
+
+    widest = max(line.right - line.left for line in lines)
+
+    def pattern(line: Line) -> tuple[str, int]:
+        return re.sub(r"\d+", "0", line.text), round(line.base)
+
+    def is_label(line: Line) -> bool:
+        brief = line.right - line.left < 0.7 * widest and not line.text[0].islower() and not _ENDED.search(line.text)
+        return line.size < 0.95 * body or line.has_columns or (brief and line.size <= 1.1 * body)
 
     outer = [line for line in lines if not _MARGIN < line.height < 1 - _MARGIN]
-    pages = Counter(text for text, _ in {(pattern(line), line.page) for line in outer})
-    furniture = {line for line in outer if pages[pattern(line)] > 1 or _PAGE_NUMBER.fullmatch(line.text)}
-    # A running head on a single page shows itself by lying in the margin, clear of the text.
+    repeats, pages = Counter(map(pattern, outer)), len({line.page for line in lines})
+    furniture = {
+        line
+        for line in outer
+        if _PAGE_NUMBER.fullmatch(line.text) or repeats[pattern(line)] >= (2 if is_label(line) else max(3, pages - 1))
+    }
+    # A running head on a single page shows itself by lying far out, clear of the text.
     for one, other in pairwise(sorted(lines, key=lambda line: (line.page, -line.base))):
-        if one.page == other.page and one.base - other.base > 2.5 * one.size:
-            furniture.update(line for line in (one, other) if not 0.065 < line.height < 0.935)
+        if one.page == other.page and one.base - other.base > 2 * body:
+            furniture.update(line for line in [one] if line.height > 1 - _EDGE and is_label(line))
+            furniture.update(line for line in [other] if line.height < _EDGE and is_label(line))
     numbered = (line for line in lines if line.height < 2 * _MARGIN and line.text.isdecimal())
     furniture.update(line for line in numbered if int(line.text) == line.page)
     return [line for line in lines if line not in furniture]
