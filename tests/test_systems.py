@@ -38,4 +38,4 @@ def test_without_groups_a_difference_is_welchs(table):
 
 def test_texts_of_one_group_count_once_and_one_score_has_no_interval():
     (found,) = compare_systems([("a", "g", 0.2), ("a", "g", 0.4)])
-    assert (found.count, found.mean, found.low) == (1, pytest.approx(0.3), None)
+    assert (found.n, found.mean, found.low) == (1, pytest.approx(0.3), None)

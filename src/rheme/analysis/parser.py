@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -113,7 +113,7 @@ class Parser:
         edus = reading.edus
         edus[:, 1] /= np.diff(units.starts)[:, None]
         states, sums, parts = self.networks.run("units", edus=edus.reshape(len(edus), -1), levels=units.levels)
-        shape = {"sums": sums, "levels": units.levels, "counts": units.counts()}
+        shape: dict[str, NDArray[Any]] = {"sums": sums, "levels": units.levels, "counts": units.counts()}
 
         def score(cuts: Indices) -> list[Floats]:
             return self.networks.run("cuts", parts=parts, cuts=cuts, **shape)

@@ -51,7 +51,7 @@ def explicit_relations(
 ) -> list[PdtbRelation]:
     places, possible = best_arguments(pointers)
     relations = []
-    for index in np.flatnonzero(possible):
+    for index in np.flatnonzero(possible).tolist():
         connective = connectives[index]
         first1, last1, first2, last2 = (places[index] + homes[index] - REACH).tolist()
         arg1 = _without(text, (edus[first1][0], edus[last1][1]), connective)

@@ -15,7 +15,7 @@ class Estimate(NamedTuple):
 
     system: str
     against: str | None
-    count: int
+    n: int
     """How many independent scores or, where `paired`, pairs of scores it rests on."""
     paired: bool
     mean: float

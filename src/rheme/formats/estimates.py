@@ -28,4 +28,4 @@ def _line(estimate: Mapping[str, Any]) -> str:
     name = estimate["system"]
     if estimate["against"] is not None:
         name += f" - {estimate['against']}{' (paired)' * estimate['paired']}"
-    return f"{estimate['mean']:<7.3f}  {interval:<15}  {estimate['count']:>2}  {one_line(name)}"
+    return f"{estimate['mean']:<7.3f}  {interval:<15}  {estimate['n']:>2}  {one_line(name)}"

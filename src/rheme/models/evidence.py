@@ -33,8 +33,8 @@ def evidence_of(signs: Signs, groups: Iterable[str]) -> dict[str, float]:
 def _links(signs: Signs) -> dict[str, float]:
     """A square tells one sure fault from many faint doubts."""
     chances = {kind: signs.chances[kind][~signs.titles] for kind in LINK_KINDS[1:]}
-    return {kind: np.mean(values) for kind, values in chances.items()} | {
-        f"{kind}_squared": np.mean(values**2) for kind, values in chances.items()
+    return {kind: float(np.mean(values)) for kind, values in chances.items()} | {
+        f"{kind}_squared": float(np.mean(values**2)) for kind, values in chances.items()
     }
 
 

@@ -63,8 +63,8 @@ class Reasons:
         if share < 0.3:
             return None
         ours, theirs = (self.signs.texts[sentence].split()[:200] for sentence in (index, source))
-        keys = ([re.sub(r"\W", "", word.lower()) for word in words] for words in (ours, theirs))
-        start, _, size = SequenceMatcher(None, *keys, autojunk=False).find_longest_match()
+        one, other = ([re.sub(r"\W", "", word.lower()) for word in words] for words in (ours, theirs))
+        start, _, size = SequenceMatcher(None, one, other, autojunk=False).find_longest_match()
         shared = " ".join(ours[start : start + min(size, 10)]).strip(".,;:!? ") + " ..." * (size > 10)
         return f"This repeats {'' if share >= 0.6 else 'part of '}sentence {source + 1}: {_quoted([shared])}."
 
