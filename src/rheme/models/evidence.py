@@ -31,16 +31,16 @@ def evidence_of(signs: Signs, groups: Iterable[str]) -> dict[str, float]:
 
 
 def _links(signs: Signs) -> dict[str, float]:
-    """A square tells one sure fault from many faint doubts."""
-    chances = {kind: signs.chances[kind][~signs.titles] for kind in LINK_KINDS[1:]}
-    return {kind: float(np.mean(values)) for kind, values in chances.items()} | {
-        f"{kind}_squared": float(np.mean(values**2)) for kind, values in chances.items()
-    }
+    """A root heeds faint doubts, and `surprise` the few links that are surely broken."""
+    chances = {kind: values[~signs.titles] for kind, values in signs.chances.items()}
+    means = {kind: float(chances[kind].mean()) for kind in LINK_KINDS[1:]}
+    roots = {f"{kind}_root": float(np.sqrt(chances[kind]).mean()) for kind in LINK_KINDS[1:]}
+    return means | roots | {"surprise": float(-np.log(chances["follows"] + 0.02).mean())}
 
 
 def _repetition(signs: Signs) -> dict[str, float]:
     echoes = np.array([echo.share for echo in signs.echoes])[~signs.titles]
-    return {"echo": echoes.mean(), "echo_squared": np.mean(echoes**2), "stutter": signs.stutters.mean()}
+    return {"echo": echoes.mean(), "stutter": signs.stutters.mean()}
 
 
 def _topic(signs: Signs) -> dict[str, float]:

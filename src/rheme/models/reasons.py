@@ -112,7 +112,7 @@ class Reasons:
     def _new_topic(self, index: int) -> str | None:
         nouns = self.signs.nouns[index]
         new = [word for word in self._written(index, nouns) if not self._said_before(word, index)]
-        if not new or len(new) < 0.6 * len(nouns) or nouns.keys() & self.signs.nouns[index - 1].keys():
+        if len(new) < max(2, 0.6 * len(nouns)) or nouns.keys() & self.signs.nouns[index - 1].keys():
             return None
         return f"This turns to a new topic, {_quoted(new[:3])}, with no bridge from the sentence before."
 

@@ -6,12 +6,12 @@ from rheme.document import Document, WeakLink
 from rheme.models.reasons import Reasons
 from rheme.models.signs import Signs, Values
 
-WEAK = 0.2
+WEAK = 0.4
 """A link below this strength is reported."""
 
-# The network met more damage than sound prose holds, and sound prose has loose links that look misplaced. So each
-# fault's odds are scaled down by how often it is a false alarm.
-_WEIGHTS = {"misplaced": 0.3, "foreign": 1.0, "repeat": 0.5, "garbled": 0.3, "connective": 0.5, "reference": 0.5}
+# Sound prose has loose links that look misplaced, and hardly any that look foreign. So each fault's odds are scaled
+# by how far it can be trusted. Chosen on dev prose, of which about 2% of the sentences are then reported.
+_WEIGHTS = {"misplaced": 0.25, "foreign": 2.5, "repeat": 1.0, "garbled": 0.5, "connective": 2.0, "reference": 1.5}
 
 
 def faults(signs: Signs) -> dict[str, Values]:

@@ -25,7 +25,7 @@ from rheme.training import corpora
 
 log = logging.getLogger(__name__)
 
-GENERAL_GROUPS = ("links", "repetition")
+GENERAL_GROUPS = ("links", "repetition", "topic", "transitions")
 _FAULT_GROUPS = ("links", "repetition")  # more of these may never raise a score
 _RATED = ("hanna", "summeval_op")
 # Dev texts, since the link network knows the training texts too well. Dev news is kept for the published figures.
@@ -53,8 +53,9 @@ class Sample:
 
 
 def spearman_within(scores: Values, labels: Values, groups: Values) -> float:
-    """Spearman's correlation inside each group, averaged."""
-    return float(np.mean([spearmanr(scores[groups == g], labels[groups == g]).statistic for g in np.unique(groups)]))
+    """Spearman's correlation inside each group, averaged. A group whose scores are all equal counts as 0."""
+    parts = ((scores[groups == group], labels[groups == group]) for group in np.unique(groups))
+    return float(np.mean([spearmanr(ours, theirs).statistic if np.ptp(ours) else 0 for ours, theirs in parts]))
 
 
 def general_formula(data: Path, jobs: int | None = None) -> Formula:
@@ -73,7 +74,7 @@ def general_formula(data: Path, jobs: int | None = None) -> Formula:
             one, other = rng.choice(np.flatnonzero(folds[name] != held_out), (2, 20_000))
             better = labels[name][one] > labels[name][other]
             terms.append((rated[name].evidence[one[better]] - rated[name].evidence[other[better]], 1.0))
-        terms += [(prose["sound"].evidence - copy.evidence, 0.2) for kind, copy in prose.items() if kind != "sound"]
+        terms += [(prose["sound"].evidence - copy.evidence, 0.5) for kind, copy in prose.items() if kind != "sound"]
         return _ranking_weights(terms, names, kept)
 
     changes = {"as shipped": GENERAL_GROUPS, "every group": tuple(GROUPS)}
@@ -110,7 +111,8 @@ def _ranking_weights(terms: list[tuple[Values, float]], names: list[str], kept: 
     columns = [index for index, name in enumerate(names) if name.split(".")[0] in kept]
     differences = np.vstack([rows for rows, _ in terms])[:, columns]
     shares = np.concatenate([np.full(len(rows), weight / len(rows)) for rows, weight in terms])
-    spread = np.sqrt(shares @ differences**2 / shares.sum())
+    # All evidence is on one scale already. Standardising it would give the rare faults weights that swamp a score.
+    spread = np.array([0.1 if names[index].split(".")[0] in _FAULT_GROUPS else 0.4 for index in columns])
     scaled = differences / spread
 
     def loss(weights: Values) -> tuple[float, Values]:
