@@ -1,6 +1,6 @@
 """Our Table 1 of Lambropoulos and Ishihara, untuned and tuned, with its controls, beside their figures on GCDC.
 
-python benchmarks/graph_networks.py DATA [--thresholds]
+python benchmarks/graph_networks.py DATA [--only ellipse|hanna] [--thresholds]
 """
 
 from pathlib import Path
@@ -12,11 +12,11 @@ from experiment import ELLIPSE, cell, evaluate, print_notes
 _CUTS = ("--cuts", "2.75,3.25")  # ELLIPSE is rated in halves and HANNA in thirds, so the middle class is 3
 
 
-def main(data: Path, trials: int = 10, fold_trials: int = 3, thresholds: bool = False, jobs: int = 2):
+def main(data: Path, trials: int = 10, fold_trials: int = 3, thresholds: bool = False, only: str = "", jobs: int = 2):
     essays = (data / "rated/ellipse.csv", *ELLIPSE, *_CUTS, "--jobs", jobs)
     if thresholds:
         rows = []
-        for threshold in (0.3, 0.4, 0.5, 0.6, 0.7, 0.995):
+        for threshold in (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.995):
             options = ("--where", "split=train", "--method", "motifs:sentence", "--set", f"threshold={threshold}")
             rows.append([str(threshold), cell(evaluate(*essays, *options), "motifs:sentence", "macro_f1")])
         print_table(["threshold", "macro-F1"], rows)
@@ -26,6 +26,8 @@ def main(data: Path, trials: int = 10, fold_trials: int = 3, thresholds: bool = 
         "HANNA": (data / "rated/hanna.jsonl", *_CUTS, "--trials", fold_trials, "--jobs", jobs),
     }
     for title, arguments in corpora.items():
+        if only.upper() not in ("", title):
+            continue
         found = evaluate(*arguments, "--method", "graphs")
         print_notes(title, found)
         rows = []

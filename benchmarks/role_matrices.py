@@ -15,6 +15,7 @@ from experiment import ELLIPSE, cell, evaluate, print_notes
 
 from rheme.formats.inputs import read_inputs
 
+_SOURCES = ("wikinews", "onestop")
 _RUN = 8  # words
 _THEIR_SETTINGS = ("--set", "power=1", "--set", "cost=1")
 
@@ -31,12 +32,12 @@ def unseen_news(data, longest):
         gum |= shingles(" ".join(re.findall(r"^# text = (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)))
     assert gum, "there is no GUM to compare with"
     kept = []
-    for source in ("wikinews", "onestop"):
+    for source in _SOURCES:
         rows = [json.loads(line) for line in (data / f"prose/{source}.jsonl").read_bytes().splitlines()]
         unseen = [row for row in rows if 10 * len((own := shingles(row["text"])) & gum) <= len(own)]
         short = [row for row in unseen if len(row["text"].split()) <= longest]
         print(f"{source}: {len(rows) - len(unseen)} texts are in GUM, and {len(unseen) - len(short)} too long")
-        kept += short
+        kept += [row | {"source": source} for row in short]
     return kept
 
 
@@ -55,6 +56,8 @@ def main(data: Path, longest: int = 2000, ablate: bool = True, jobs: int = 2):
                 "their settings": (*theirs, *_THEIR_SETTINGS),
                 "and folds over pairs": (*theirs, *_THEIR_SETTINGS, "--protocol", "pairs"),
             }
+            if task == "ordering":
+                runs |= {source: (*theirs, "--where", f"source={source}") for source in _SOURCES}
             columns = []
             for title, arguments in runs.items():
                 columns.append(evaluate(*arguments, "--method", "roles"))
