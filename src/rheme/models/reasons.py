@@ -52,8 +52,8 @@ class Reasons:
             or self._stutter(index)
             or (astray and self._stray_paragraph(index))
             or ("connective" in likely and self._connective(index))
-            or ("foreign" in likely and self._new_topic(index))
             or ((astray or "reference" in likely) and self._dangling(index))
+            or ("foreign" in likely and self._new_topic(index))
             or (astray and (self._better_place(index) or self._new_topic(index)))
             or UNKNOWN
         )
