@@ -84,7 +84,7 @@ def damage_(data):
 
 
 def flags(data):
-    """GUM's written test genres stand for sources that the networks did not learn from."""
+    """GUM's written test genres are the furthest from the link network's usual prose."""
     sources = {
         name: [row["text"] for row in corpora.json_rows(data / f"prose/{name}.jsonl") if row["split"] == "dev"]
         for name in ("wikinews", "onestop", "wikipedia", "squality", "fairytales", "chekhov", "speeches")

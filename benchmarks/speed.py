@@ -54,16 +54,7 @@ def main(data: Path, book_words: int = 0):
     """With --book-words N, also one text of N words against one of a tenth of that."""
     essays = [row["full_text"] for row in corpora.ellipse(data, "dev")]
     with tempfile.TemporaryDirectory() as folder:
-        rows = []
-        for verb, count, encoders in (("parse", 200, ["parser"]), ("score", 50, ["parser", "links"])):
-            texts = essays[:count]
-            source = write_rows(({"text": text} for text in texts), Path(folder, "essays.jsonl"))
-            cpu, _, _ = command_cost(verb, source, "--format", "jsonl", "--jobs", 1)
-            bare = sum(bare_cost(network, texts) for network in encoders)
-            words = sum(len(text.split()) for text in texts)
-            rows.append([f"`{verb}`, {count} essays", cpu, bare, f"{cpu / bare:.2f}", f"{words / cpu:,.0f}"])
-        print_table(["Job", "CPU s", "Bare encoders, CPU s", "Ratio", "Words a CPU-second"], rows)
-
+        # These go first: a child's peak memory starts from that of this process, which the encoders would raise.
         sources = {"one short text": Path(__file__).parent.parent / "examples/essay.txt"}
         stories = "\n\n".join(row["text"] for row in corpora.json_rows(data / "prose/chekhov.jsonl")).split(" ")
         for size in (book_words // 10, book_words) if book_words else ():
@@ -76,6 +67,16 @@ def main(data: Path, book_words: int = 0):
             for cost in [command_cost(verb, source, "--format", "jsonl")]
         )
         print_table(["Job", "CPU s", "Wall s", "Peak MiB"], costs)
+
+        rows = []
+        for verb, count, encoders in (("parse", 200, ["parser"]), ("score", 50, ["parser", "links"])):
+            texts = essays[:count]
+            source = write_rows(({"text": text} for text in texts), Path(folder, "essays.jsonl"))
+            cpu, _, _ = command_cost(verb, source, "--format", "jsonl", "--jobs", 1)
+            bare = sum(bare_cost(network, texts) for network in encoders)
+            words = sum(len(text.split()) for text in texts)
+            rows.append([f"`{verb}`, {count} essays", cpu, bare, f"{cpu / bare:.2f}", f"{words / cpu:,.0f}"])
+        print_table(["Job", "CPU s", "Bare encoders, CPU s", "Ratio", "Words a CPU-second"], rows)
 
 
 if __name__ == "__main__":

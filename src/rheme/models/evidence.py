@@ -40,11 +40,13 @@ def _links(signs: Signs) -> dict[str, float]:
 
 def _repetition(signs: Signs) -> dict[str, float]:
     echoes = np.array([echo.share for echo in signs.echoes])[~signs.titles]
-    return {"echo": echoes.mean(), "stutter": signs.stutters.mean()}
+    return {"echo": echoes.mean(), "stutter": signs.stutters[~signs.titles].mean()}
 
 
 def _topic(signs: Signs) -> dict[str, float]:
-    nouns = [sentence.keys() for sentence in signs.nouns if sentence]
+    nouns = [
+        sentence.keys() for sentence, title in zip(signs.nouns, signs.titles, strict=True) if sentence and not title
+    ]
     known = [
         len(here & set().union(*nouns[max(0, index - _TOPIC_MEMORY) : index])) / len(here)
         for index, here in enumerate(nouns)
@@ -54,7 +56,7 @@ def _topic(signs: Signs) -> dict[str, float]:
 
 def _transitions(signs: Signs) -> dict[str, float]:
     """Of the entities in a sentence, the share that go on to each role in the next."""
-    shares = transitions(entity_grid(signs.document), split=False).as_dict()
+    shares = transitions(entity_grid(signs.untitled), split=False).as_dict()
     pairs = {name[1:]: share for name, share in shares.items() if len(name) == 3 and name[1] != "-"}
     total = sum(pairs.values()) or 1
     return {
@@ -66,7 +68,7 @@ def _transitions(signs: Signs) -> dict[str, float]:
 
 def _motifs(signs: Signs) -> dict[str, float]:
     """The shares of the six ways in which three sentences in a row share nouns."""
-    counts = motif_counts(sentence_graph(signs.document, reach=2), k=3, window=2)
+    counts = motif_counts(sentence_graph(signs.untitled, reach=2), k=3, window=2)
     return {str(motif): count / counts.sum() for motif, count in enumerate(counts)}
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -46,6 +47,15 @@ class Signs:
     @cached_property
     def asides(self) -> NDArray[np.bool_]:
         return np.array(find_asides(self.document))
+
+    @cached_property
+    def untitled(self) -> Document:
+        """The sentences and nouns of the text, without those of its titles."""
+        mentions = layer(self.document, "mentions")
+        prose = ~self.titles
+        kept = prose[holders(self.sentences, [mention.start for mention in mentions])]
+        sentences = list(compress(self.sentences, prose))
+        return Document(self.document.text, sentences=sentences, mentions=list(compress(mentions, kept)))
 
     @cached_property
     def opening(self) -> int:
