@@ -20,7 +20,7 @@ SPACES: dict[str | None, dict[str, tuple[float, float, bool]]] = {
         "learning_rate": (1e-3, 0.05, True),
         "hidden": (4, 32, True),
         "dropout": (0.0, 0.7, False),
-        "weight_decay": (1e-6, 0.01, True),
+        "weight_decay": (1e-4, 1.0, True),
         "heads": (1, 8, True),
         "alpha": (0.01, 0.5, False),
     },

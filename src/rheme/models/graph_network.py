@@ -92,7 +92,8 @@ class Training:
         self.wiring = network.wiring(edges, device)
         self.held = self.model.prepared(table[held])
         self.loss = self._objective(target, device)
-        self.optimiser = torch.optim.Adam(
+        # Decay inside the gradient, as plain Adam has it, swamps the faint signal of a GAT and zeroes its weights.
+        self.optimiser = torch.optim.AdamW(
             network.parameters(), settings.learning_rate, weight_decay=settings.weight_decay, fused=True
         )
 
