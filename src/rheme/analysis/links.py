@@ -87,6 +87,7 @@ def read_links(networks: Networks, sentences: Sequence[str], threads: int = 1) -
     total = np.zeros(1, dtype=np.float32)
     for logits, vectors in on_threads(judge, link_windows(parts), threads):
         total = total + np.einsum("s,sv->v", sizes[len(rows) : len(rows) + len(logits)], vectors)
-        rows.extend(softmax(logits))
+        chances = softmax(logits)
+        rows.extend(chances)
     sums = np.add.reduceat(rows, np.cumsum([0, *counts[:-1]]))
     return (sums / np.array(counts)[:, None]).astype(np.float32), total / sizes.sum()

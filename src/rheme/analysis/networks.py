@@ -4,13 +4,14 @@ import os
 import threading
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 Floats = NDArray[np.float32]
+Precision = TypeVar("Precision", bound=np.floating[Any])
 
 SHIPPED = Path(__file__).parent.parent / "weights"
 
@@ -18,10 +19,10 @@ SHIPPED = Path(__file__).parent.parent / "weights"
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 
-def softmax(logits: Floats) -> Floats:
+def softmax(logits: NDArray[Precision]) -> NDArray[Precision]:
     """Each row of logits as probabilities."""
     odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-    chances: Floats = odds / odds.sum(axis=1, keepdims=True)
+    chances: NDArray[Precision] = odds / odds.sum(axis=1, keepdims=True)
     return chances
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from rheme.analysis.analyser import analyser
 from rheme.analysis.layout import trimmed
-from rheme.analysis.networks import SHIPPED
+from rheme.analysis.networks import SHIPPED, softmax
 from rheme.document import Document, Score
 from rheme.errors import InputError
 from rheme.formats.markup import prose_of
@@ -40,14 +40,10 @@ class Scale:
         values = target.classes.values if target.classes else target.values
         return cls(target.task, target.classes, None if target.pairwise else (float(min(values)), float(max(values))))
 
-    def chances(self, outputs: Numbers) -> Numbers:
-        chances: Numbers = np.exp(outputs - np.logaddexp.reduce(outputs, axis=1, keepdims=True))
-        return chances
-
     def scores(self, outputs: Numbers) -> Numbers:
         """The expected class, a regression kept within its labels' range, or a ranker's own number."""
         if self.classes:
-            return self.chances(outputs) @ np.array(self.classes.values, dtype=np.float64)
+            return softmax(outputs) @ np.array(self.classes.values, dtype=np.float64)
         return np.clip(outputs[:, 0], *self.bounds) if self.bounds else outputs[:, 0]
 
 
@@ -105,7 +101,7 @@ class TrainedModel(Scorer):
         documents = (Document(text) if isinstance(text, str) else text for text in texts)
         outputs = np.array(list(on_cores(self._predicted, documents, jobs))).reshape(-1, len(self.classes) or 1)
         with np.errstate(invalid="ignore"):
-            return self.outputs.chances(outputs) if self.classes else self.outputs.scores(outputs)
+            return softmax(outputs) if self.classes else self.outputs.scores(outputs)
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write the model, with a copy of its networks, into a folder that is new, empty or holds an older model."""

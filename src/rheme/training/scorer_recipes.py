@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
@@ -42,9 +41,9 @@ class Sample:
     evidence: Values
 
     @classmethod
-    def of(cls, texts: Iterable[str], jobs: int | None) -> "Sample":
+    def of(cls, texts: Iterable[str]) -> "Sample":
         analyse = partial(Cache(cache_folder()).analyse, links=True)
-        documents = list(on_cores(analyse, (prose_of(Document(text)) for text in texts), jobs))
+        documents = list(on_cores(analyse, (prose_of(Document(text)) for text in texts), None))
         rows = [evidence(document) for document in documents]
         return cls(documents, list(rows[0]), np.array([list(row.values()) for row in rows]))
 
@@ -58,13 +57,13 @@ def spearman_within(scores: Values, labels: Values, groups: Values) -> float:
     return float(np.mean([spearmanr(ours, theirs).statistic if np.ptp(ours) else 0 for ours, theirs in parts]))
 
 
-def general_formula(data: Path, jobs: int | None = None) -> Formula:
+def general_formula(data: Path) -> Formula:
     """Fit `general`, and log how each group of evidence changes its agreement with readers."""
     rows = {name: corpora.rated(data, name) for name in (*_RATED, "summeval")}
-    rated = {name: Sample.of((row["text"] for row in found), jobs) for name, found in rows.items()}
+    rated = {name: Sample.of(row["text"] for row in found) for name, found in rows.items()}
     labels, groups = ({name: np.array([r[key] for r in rows[name]]) for name in rows} for key in ("label", "group"))
     folds = {name: np.unique(groups[name], return_inverse=True)[1] % 5 for name in _RATED}
-    prose = _damaged_prose(data, jobs)
+    prose = _damaged_prose(data)
     names = prose["sound"].names
 
     def fit(kept: Sequence[str], held_out: int | None = None) -> Values:
@@ -93,7 +92,7 @@ def general_formula(data: Path, jobs: int | None = None) -> Formula:
     return Formula(float(logit(_SOUND) - stretch * sound), _named(names, stretch * weights))
 
 
-def _damaged_prose(data: Path, jobs: int | None) -> dict[str, Sample]:
+def _damaged_prose(data: Path) -> dict[str, Sample]:
     """The starts of some edited texts as `sound`, and the same under the name of each way of spoiling them."""
     rng = random.Random(0)
     versions = []
@@ -103,7 +102,7 @@ def _damaged_prose(data: Path, jobs: int | None) -> dict[str, Sample]:
             start = text[: rng.randint(6, 14)]
             other = rng.choice([other for other in texts if other is not text])
             versions.append({"sound": start} | damage.spoilt_copies(start, other, rng))
-    return {kind: Sample.of((" ".join(version[kind]) for version in versions), jobs) for kind in versions[0]}
+    return {kind: Sample.of(" ".join(version[kind]) for version in versions) for kind in versions[0]}
 
 
 def _ranking_weights(terms: list[tuple[Values, float]], names: list[str], kept: Sequence[str]) -> Values:
@@ -130,33 +129,34 @@ def _named(names: list[str], weights: Values) -> dict[str, float]:
     return {name: round(float(weight), 5) for name, weight in zip(names, weights, strict=False) if weight}
 
 
-def essay_formula(data: Path, jobs: int | None = None, essays: int | None = None) -> Formula:
+def essay_formula(data: Path) -> Formula:
     """Ridge regression on ELLIPSE's cohesion, with further rows that put a damaged essay below its original."""
-    rows = corpora.ellipse(data, "train")[:essays]
+    rows = corpora.ellipse(data, "train")
     dev_rows = corpora.ellipse(data, "dev")
-    train, dev = (Sample.of((row["full_text"] for row in part), jobs) for part in (rows, dev_rows))
+    train, dev = (Sample.of(row["full_text"] for row in part) for part in (rows, dev_rows))
     labels, dev_labels = (np.array([float(row["cohesion"]) for row in part]) for part in (rows, dev_rows))
-    table, rng = train.with_vectors(), random.Random(0)
+    table, dev_table, rng = train.with_vectors(), dev.with_vectors(), random.Random(0)
 
     good = np.flatnonzero(labels >= 3)
     drops, targets = [], []
     for spoil, count, drop in ((damage.shuffled_text, 200, 0.6), (damage.written_twice, 40, 0.8)):
         chosen = rng.sample(good.tolist(), count)
-        copies = Sample.of((spoil(train.documents[index], rng) for index in chosen), jobs)
+        copies = Sample.of(spoil(train.documents[index], rng) for index in chosen)
         drops.append(table[chosen] - copies.with_vectors())
         targets += [drop] * count
 
     # The few named numbers are shrunk less than the many vector columns, so they carry what they can.
-    spread = np.vstack([table - table.mean(0), *drops]).std(0) + 1e-6
+    design = np.vstack([table - table.mean(0), *drops])
+    spread = design.std(0) + 1e-6
     spread[: len(train.names)] /= 4
-    design = np.vstack([table - table.mean(0), *drops]) / spread
+    design /= spread
     values, basis = np.linalg.eigh(design.T @ design)
     pull = basis.T @ (design.T @ np.concatenate([labels - labels.mean(), targets]))
-    candidates: list[tuple[float, Any, float]] = []
+    candidates: list[tuple[float, Values, float]] = []
     for penalty in (1e3, 2e3, 4e3, 8e3, 16e3, 32e3):
         weights = basis @ (pull / (values + penalty)) / spread
         bias = labels.mean() - table.mean(0) @ weights
-        scores = dev.with_vectors() @ weights + bias
+        scores = dev_table @ weights + bias
         error = float(np.sqrt(np.mean((scores - dev_labels) ** 2)))
         log.info("penalty %d: dev RMSE %.3f, Spearman %.3f", penalty, error, spearmanr(scores, dev_labels).statistic)
         candidates.append((error, weights, bias))
