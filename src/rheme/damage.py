@@ -103,7 +103,7 @@ def near_repeat(sentence: str, other: str, rng: random.Random) -> str:
     """The sentence again: whole, shortened, with words left out, or with a stretch of `other` for its start or end."""
     words, extra = sentence.split(), other.split()
     way = rng.randrange(5) if len(words) >= 8 else 0
-    keep = rng.randint(len(words) // 2, len(words))
+    keep = rng.randint(len(words) // 3 + 1, len(words))
     if way == 1:
         words = words[:keep]
     elif way == 2:
@@ -128,7 +128,7 @@ def garble(sentence: str, other: str, rng: random.Random) -> str:
         for j, twin in enumerate(extra[:-2])
         if twin == word
     ]
-    way = rng.randrange(7)
+    way = rng.randrange(8)
     if way <= 2:  # joined at a word that both hold, the splice still reads smoothly
         i, j = rng.choice(hinges or [(at, rng.randint(1, len(extra) - 3))])
         words = words[:i] + extra[j:]
@@ -140,6 +140,8 @@ def garble(sentence: str, other: str, rng: random.Random) -> str:
         del words[at : at + size]
         to = rng.randrange(len(words))
         words[to:to] = run * rng.randint(0, 1)
+    elif way == 5:  # copied from its middle
+        words = [words[at].capitalize(), *words[at + 1 :]]
     else:
         donors = [word for word in extra + words if word.isalpha() and len(word) > 4]
         slots = [i for i, word in enumerate(words) if word.isalpha() and len(word) > 4]

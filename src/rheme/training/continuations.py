@@ -1,8 +1,7 @@
-"""Sentences that a weak language model wrote in place of real ones: fluent at a glance, and loose in their sense."""
+"""Passages that a weak language model wrote in place of real ones: fluent at a glance, and loose in their sense."""
 
 import json
 import random
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -10,24 +9,24 @@ from typing import NamedTuple
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache
 
-from rheme.analysis.spelling import typeset
+from rheme.training.corpora import sentences_of
 from rheme.training.lessons import Text
 from rheme.training.loop import best_device, reduced_precision
 
 WRITER = "distilbert/distilgpt2"
 _BATCH = 128
-_CONTEXT, _LONGEST = 36, 34  # in the writer's tokens
-_SENTENCE = re.compile(r"""[^\n]{30,}?(?<!\b[A-Z])(?<!\bM[rs])[.!?]"?(?=\s|$)""")
+_CONTEXT, _LONGEST = 36, 80  # in the writer's tokens
+_TEMPERATURES = (0.55, 1.1)  # a cold writer goes round in circles, and a hot one wanders
 
 
 class Continuation(NamedTuple):
     text: int
     place: int
-    sentence: str
+    sentences: list[str]
 
 
 def continuations(texts: Sequence[Text], batches: int, seed: int, cache: Path) -> list[Continuation]:
-    """Stand-ins for sentences of `texts`, sampled once and then kept in `cache`."""
+    """Passages that take over from sentences of `texts`, sampled once and then kept in `cache`."""
     if cache.exists():
         return [Continuation(*row) for row in json.loads(cache.read_text(encoding="utf-8"))]
     device, rng = best_device(), random.Random(seed)
@@ -47,8 +46,9 @@ def continuations(texts: Sequence[Text], batches: int, seed: int, cache: Path) -
         with torch.no_grad(), reduced_precision(device):
             written = _sample(writer, inputs["input_ids"], inputs["attention_mask"])
         for (index, place, lead), rest in zip(slots, tokenizer.batch_decode(written), strict=True):
-            if (match := _SENTENCE.match(" ".join(lead) + rest)) and tokenizer.eos_token not in match[0]:
-                found.append(Continuation(index, place, typeset(match[0])))
+            passage = " ".join(lead) + rest.partition(tokenizer.eos_token)[0]
+            if whole := sentences_of(" ".join(passage.split()))[:-1]:
+                found.append(Continuation(index, place, whole))
     cache.parent.mkdir(parents=True, exist_ok=True)
     cache.write_text(json.dumps(found), encoding="utf-8")
     return found
@@ -57,11 +57,12 @@ def continuations(texts: Sequence[Text], batches: int, seed: int, cache: Path) -
 def _sample(writer: torch.nn.Module, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
     """Top-k sampling that draws among the k alone. `generate` draws over the whole vocabulary, which is slow."""
     written, past = [], DynamicCache()
+    temperatures = torch.linspace(*_TEMPERATURES, len(ids), device=ids.device)[:, None]
     for _ in range(_LONGEST):
         positions = (mask.cumsum(1) - 1).clamp(min=0)[:, -ids.shape[1] :]
         output = writer(ids, attention_mask=mask, position_ids=positions, cache=past, logits_to_keep=1)
         logits, tokens = output.logits[:, -1].float().topk(100)
-        ids = tokens.gather(1, torch.multinomial((logits / 1.05).softmax(1), 1))
+        ids = tokens.gather(1, torch.multinomial((logits / temperatures).softmax(1), 1))
         mask = torch.cat([mask, mask[:, -1:]], dim=1)
         written.append(ids)
     return torch.cat(written, dim=1)

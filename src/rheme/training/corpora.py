@@ -88,10 +88,10 @@ def ellipse(data: Path, split: str) -> list[dict[str, str]]:
 def prose(data: Path, source: str, split: str) -> list[list[str]]:
     """The texts of one file of edited prose, each as its sentences."""
     texts = [row["text"] for row in json_rows(data / f"prose/{source}.jsonl") if row["split"] == split]
-    return [[s for paragraph in text.split("\n\n") for s in _sentences(paragraph)] for text in texts]
+    return [[s for paragraph in text.split("\n\n") for s in sentences_of(paragraph)] for text in texts]
 
 
-def _sentences(paragraph: str) -> list[str]:
+def sentences_of(paragraph: str) -> list[str]:
     """The splitter never cuts inside a quotation, where the parser does, so it is shown the text without quotes."""
     text = typeset(paragraph)
     hidden = re.sub(r"""(?<=[.!?])["']+(?= |$)""", lambda marks: " " * len(marks[0]), text)

@@ -21,7 +21,7 @@ _EDITS = {
     "foreign": 2.5,
     "new text": 0.5,
     "repeat": 1.7,
-    "garbled": 2.0,
+    "garbled": 1.5,
     "connective": 1.0,
     "reference": 1.5,
 }
@@ -65,11 +65,25 @@ def make_lesson(texts: Sequence[Text], rng: random.Random) -> Lesson:
     return _finished(lines, opens, rng)
 
 
-def lesson_around(text: Text, place: int, stand_in: str, rng: random.Random) -> Lesson:
-    """A lesson in which a language model's sentence stands at `place`."""
-    start = max(0, place - rng.randint(1, 3))
-    lines = [Line(text[index], index) for index in range(start, min(len(text), place + rng.randint(1, 3)))]
-    lines[place - start : place - start + 1] = [Line(stand_in, None, "garbled")]
+def summary_lesson(texts: Sequence[Text], rng: random.Random) -> Lesson:
+    """A few sentences from near the start of a text, offered as a whole text, with a summariser's faults."""
+    text = rng.choice(texts)
+    count = rng.randint(2, 5)
+    start = 0 if rng.random() < 0.55 else rng.randint(1, min(6, len(text) - 2))
+    places = _extract(start, count, len(text), rng) if rng.random() < 0.6 else range(start, len(text))[:count]
+    lines = [Line(text[place], place) for place in places]
+    for edit in rng.choices(["move", "repeat", "garbled", "reference"], k=rng.choice([0, 0, 1])):
+        _apply(edit, lines, text, text, rng)
+    return _finished(lines, True, rng)
+
+
+def lesson_around(text: Text, place: int, passage: Text, rng: random.Random) -> Lesson:
+    """A lesson in which a language model takes over at `place`, for one sentence or for its whole passage."""
+    start = max(0, place - rng.randint(1, 2))
+    written = passage[:1] if rng.random() < 0.3 else passage
+    stop = place + 1 if len(written) > 1 else min(len(text), place + rng.randint(1, 3))
+    lines = [Line(text[index], index) for index in range(start, stop)]
+    lines[place - start : place - start + 1] = [Line(sentence, None, "garbled") for sentence in written]
     return _finished(lines, start == 0, rng)
 
 

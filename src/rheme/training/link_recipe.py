@@ -14,22 +14,22 @@ from rheme.analysis.spelling import typeset
 from rheme.document import LINK_KINDS
 from rheme.training import corpora
 from rheme.training.continuations import Continuation, continuations
-from rheme.training.lessons import Text, lesson_around, make_lesson
+from rheme.training.lessons import Lesson, Text, lesson_around, make_lesson, summary_lesson
 from rheme.training.link_network import LinkNetwork
 from rheme.training.loop import Schedule, reduced_precision, train
 
 BASE = "albert/albert-base-v2"
-STEPS = 2400
+STEPS = 3200
 _PIECES_A_STEP = 1536
 _SHARES = {
-    "wikinews": 17,
-    "onestop": 15,
-    "wikipedia": 17,
-    "squality": 17,
+    "wikinews": 15,
+    "onestop": 13,
+    "wikipedia": 14,
+    "squality": 15,
     "fairytales": 7,
-    "chekhov": 7,
-    "speeches": 7,
-    "gum": 6,
+    "chekhov": 9,
+    "speeches": 9,
+    "gum": 11,
     "ewt": 7,
 }
 
@@ -59,14 +59,17 @@ class Syllabus:
         self.sample = [rng.choice(texts) for texts in rng.choices(self.sources, list(_SHARES.values()), k=5000)]
         self.stand_ins: list[Continuation] = []
 
+    def lesson(self, rng: random.Random) -> Lesson:
+        if self.stand_ins and rng.random() < 0.12:
+            text, place, passage = rng.choice(self.stand_ins)
+            return lesson_around(self.sample[text], place, passage, rng)
+        kind = summary_lesson if rng.random() < 0.25 else make_lesson
+        return kind(rng.choices(self.sources, list(_SHARES.values()))[0], rng)
+
     def batch(self, rng: random.Random) -> list[Example]:
         examples: list[Example] = []
         while sum(len(window.pieces) for window, _ in examples) < _PIECES_A_STEP - WINDOW // 3:
-            if self.stand_ins and rng.random() < 0.2:
-                text, place, sentence = rng.choice(self.stand_ins)
-                lesson = lesson_around(self.sample[text], place, sentence, rng)
-            else:
-                lesson = make_lesson(rng.choices(self.sources, list(_SHARES.values()))[0], rng)
+            lesson = self.lesson(rng)
             sentences = [pieces[:LONGEST_SENTENCE] for pieces in sentence_pieces(self.tokenizer, lesson.sentences)]
             while sum(map(len, sentences)) > WINDOW - 2:
                 sentences.pop()
@@ -91,7 +94,7 @@ def fit(
     network: LinkNetwork, tokenizer: Tokenizer, data: Path, folder: Path, schedule: Schedule, commercial: bool
 ) -> LinkNetwork:
     syllabus = Syllabus(data, "train", tokenizer, commercial)
-    syllabus.stand_ins = continuations(syllabus.sample, schedule.steps // 80, schedule.seed, folder / "stand-ins.json")
+    syllabus.stand_ins = continuations(syllabus.sample, schedule.steps // 128, schedule.seed, folder / "stand-ins.json")
     dev = Syllabus(data, "dev", tokenizer, commercial)
     exam = [dev.batch(random.Random(seed)) for seed in range(24)]
 
