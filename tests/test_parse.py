@@ -6,7 +6,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import rheme
-from rheme.analysis import pieces
+from rheme.analysis import heads, pieces
 from rheme.analysis.analyser import LONGEST_TEXT
 from rheme.formats.layers import checked
 
@@ -104,3 +104,14 @@ def test_a_blank_or_overlong_text_is_refused(text, cause):
 def test_one_string_is_not_taken_for_many_texts():
     with pytest.raises(TypeError, match="put it in a list"):
         rheme.parse_many("It rained.")
+
+
+def test_edus_read_in_stretches_get_the_relations_of_one_reading(essay, monkeypatch):
+    whole = rheme.parse(essay * 4)
+    monkeypatch.setattr(heads, "STRETCH", 16)
+    monkeypatch.setattr(heads, "_BATCH", 5)
+    stretched = rheme.parse(essay * 4)
+    assert len(whole.edus) > 4 * 16
+    # int8 scales by the whole of an input, so a close call may go the other way.
+    assert len(set(whole.rst.binary()) & set(stretched.rst.binary())) > 0.85 * len(whole.edus)
+    assert len(set(whole.pdtb) & set(stretched.pdtb)) > 0.85 * len(whole.pdtb)

@@ -9,6 +9,7 @@ from tokenizers import Tokenizer
 from transformers import AlbertConfig, AlbertModel, BertConfig, BertModel
 
 import rheme
+from rheme.analysis import heads
 from rheme.analysis.links import link_window
 from rheme.analysis.networks import SHIPPED, OnnxNetworks
 from rheme.analysis.parser import Parser
@@ -18,7 +19,7 @@ from rheme.training.link_network import LinkNetwork
 from rheme.training.loop import Schedule, train
 from rheme.training.parser_examples import make_example
 from rheme.training.parser_network import ParserNetwork
-from rheme.training.parser_recipe import TorchNetworks, parser_losses
+from rheme.training.parser_recipe import TorchNetworks, parser_losses, settle_on
 from rheme.training.restore import restore
 
 SIZES = {"hidden_size": 32, "num_attention_heads": 2, "intermediate_size": 128, "hidden_act": "gelu"}
@@ -115,6 +116,25 @@ def test_the_parser_learns_a_document_by_heart(essay, tmp_path):
         network, rates, lambda *_: parser_losses(network, [example]), lambda _: {}, Schedule(70, 70), tmp_path
     )
     assert Parser(TorchNetworks(learnt, TOKENIZER)).parse(rheme.Document(gold.text)) == gold
+
+
+def test_in_float_a_text_read_in_stretches_gets_the_very_same_parse(essay, monkeypatch):
+    parser = Parser(TorchNetworks(jittered(toy("parser")), TOKENIZER))
+    document = rheme.Document(essay, edus=rheme.parse(essay).edus)
+    whole = parser.parse(document)
+    monkeypatch.setattr(heads, "STRETCH", 4)
+    monkeypatch.setattr(heads, "_BATCH", 3)
+    assert whole.pdtb
+    assert parser.parse(document) == whole
+
+
+def test_settling_gives_a_connective_its_usual_sense(essay):
+    gold = rheme.parse(essay)
+    gold.pdtb = [relation._replace(sense="Expansion.Manner") for relation in gold.pdtb]
+    network = toy("parser").eval()
+    settle_on(network, [gold] * 4, TOKENIZER, seed=0)
+    found = Parser(TorchNetworks(network, TOKENIZER)).parse(rheme.Document(essay, edus=gold.edus))
+    assert {relation.sense for relation in found.pdtb if relation.type == "Explicit"} == {"Expansion.Manner"}
 
 
 def test_a_run_that_resumes_ends_as_an_unbroken_one(tmp_path):

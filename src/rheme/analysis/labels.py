@@ -36,5 +36,8 @@ SENSES = tuple(
 )
 NEIGHBOUR_LABELS = (*SENSES, "EntRel", "none")
 
+EDGE_PARTS = 384
+"""The columns of the table `parts` from here on are running sums."""
+
 REACH = 12
 """How many EDUs from its connective an argument may start or end."""

@@ -23,7 +23,8 @@ from rheme.training.link_network import LinkNetwork
 from rheme.training.outliers import split_outliers
 from rheme.training.parser_network import ParserNetwork
 
-_IN_FLOAT = re.compile(r"\.in_float$|^(?:head|widen|tagger)\.")  # weights too few to matter for speed
+# Weights too few to matter for speed. `insides` reads running sums, whose small differences int8 would round away.
+_IN_FLOAT = re.compile(r"\.in_float$|^(?:head|widen|tagger|centrality|rst|pdtb|direct)\.|^/insides/")
 # Outliers sit in the same channels whatever the text, so a few varied sentences find them.
 _SAMPLE = (
     "On 3 May 1998, the council of St. Ives voted (by 12 to 5) to rebuild the harbour wall.",
@@ -101,7 +102,7 @@ def _export(module: nn.Module, inputs: dict[str, Any], outputs: list[str], path:
             kept = [
                 node.name + "_MatMul" * (node.op_type == "Gemm")
                 for node in onnx.load(exact).graph.node
-                if any(_IN_FLOAT.search(name) for name in node.input)
+                if any(_IN_FLOAT.search(name) for name in (node.name, *node.input))
             ]
             # Seven bits a weight, since eight saturate on processors without VNNI.
             quantize_dynamic(

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from rheme.analysis.labels import NEIGHBOUR_LABELS, REACH, RST_LABELS, SENSES, TAGS
+from rheme.analysis.labels import EDGE_PARTS, NEIGHBOUR_LABELS, REACH, RST_LABELS, SENSES, TAGS
 from rheme.analysis.pieces import SHAPES
 from rheme.training.encoder import Dropout, Embedding, Layer, PieceTable
 
@@ -19,6 +19,14 @@ _SIZES = 16
 
 def _perceptron(inputs: int, hidden: int, outputs: int, dropout: float = 0.2) -> nn.Sequential:
     return nn.Sequential(nn.Linear(inputs, hidden), nn.GELU(), Dropout(dropout), nn.Linear(hidden, outputs))
+
+
+def _direct(inputs: int, outputs: int) -> nn.Linear:
+    """A head that says nothing until `settle` fits it, after the rest has learnt."""
+    head = nn.Linear(inputs, outputs).requires_grad_(False)
+    for parameter in head.parameters():
+        parameter.zero_()
+    return head
 
 
 def _rows(table: Tensor, indices: Tensor) -> Tensor:
@@ -76,7 +84,7 @@ class UnitEncoder(nn.Module):
         self.context = nn.LSTM(STATE, STATE // 2, bidirectional=True)
         self.norm = nn.LayerNorm(STATE)
         self.centrality = nn.Linear(STATE, 1)
-        self.edges = nn.Linear(2 * STATE, 3 * 128)
+        self.edges = nn.Linear(2 * STATE, EDGE_PARTS)
         self.insides = nn.Linear(STATE, 2 * 128, bias=False)
 
     def forward(self, edus: Tensor, levels: Tensor) -> tuple[Tensor, Tensor, Tensor]:
@@ -139,6 +147,7 @@ class CutLabeller(nn.Module):
         self.hidden = nn.Linear(7 * STATE, 512)
         self.dropout = Dropout(0.3)
         self.rst, self.pdtb = nn.Linear(512, len(RST_LABELS)), nn.Linear(512, len(NEIGHBOUR_LABELS))
+        self.direct = _direct(7 * STATE, len(SENSES))
 
     def forward(
         self, states: Tensor, sums: Tensor, levels: Tensor, counts: Tensor, cuts: Tensor
@@ -149,7 +158,10 @@ class CutLabeller(nn.Module):
         ends = _rows(states, torch.cat([cuts[:, :2], cuts[:, 1:] - 1], dim=1))
         evidence = torch.cat([ends.flatten(1), means.flatten(1), means[:, 0] * means[:, 1]], dim=1)
         hidden = self.dropout(functional.gelu(self.hidden(evidence) + self.shape(levels, counts, cuts)))
-        return self.rst(hidden), self.pdtb(hidden)
+        senses, others = self.pdtb(hidden).split([len(SENSES), len(NEIGHBOUR_LABELS) - len(SENSES)], dim=1)
+        # The direct head has a say in which sense it is, and none in whether there is one.
+        shared_out = (senses + self.direct(evidence)).log_softmax(1) + senses.logsumexp(1, keepdim=True)
+        return self.rst(hidden), torch.cat([shared_out, others], dim=1)
 
 
 class ConnectiveReader(nn.Module):
@@ -160,6 +172,7 @@ class ConnectiveReader(nn.Module):
         super().__init__()
         self.dropout = Dropout(0.2)
         self.sense = _perceptron(width + STATE, 256, len(SENSES))
+        self.direct = _direct(width, len(SENSES))
         self.query, self.key = nn.Linear(width + STATE, 128), nn.Linear(STATE, 128)
         self.places = nn.Embedding((2 * REACH + 1) * 7, 128)
         nn.init.normal_(self.places.weight, std=0.5)
@@ -175,7 +188,9 @@ class ConnectiveReader(nn.Module):
         hidden = self.query(evidence)[:, None] + _rows(self.key(states), inside)
         hidden = hidden + self.places(steps * 7 + sentences_away + 3)
         pointers = self.pointer(hidden.flatten(0, 1)).reshape(-1, 2 * REACH + 1, 4)
-        return self.sense(evidence), pointers.masked_fill((around != inside)[..., None], -1e4)
+        return self.sense(evidence) + self.direct(connectives), pointers.masked_fill(
+            (around != inside)[..., None], -1e4
+        )
 
 
 class ParserNetwork(nn.Module):

@@ -23,6 +23,7 @@ from rheme.training import corpora
 from rheme.training.loop import Schedule, reduced_precision, train
 from rheme.training.parser_examples import IGNORED, Example, make_example
 from rheme.training.parser_network import ParserNetwork
+from rheme.training.settling import settle
 
 BASE = "sentence-transformers/all-MiniLM-L12-v2"
 STEPS = 3540
@@ -151,4 +152,12 @@ def fit(
     ]
     pretrained = {id(parameter) for layer in layers for parameter in layer.parameters()}
     rates.append(([p for p in network.parameters() if id(p) not in pretrained], 8e-4))
-    return train(network, rates, losses, check, schedule, folder)
+    trained = train(network, rates, losses, check, schedule, folder)
+    settle_on(trained, gum, tokenizer, schedule.seed)
+    return trained
+
+
+def settle_on(network: ParserNetwork, gum: list[Document], tokenizer: Tokenizer, seed: int) -> None:
+    split, rng = word_splitter(tokenizer), random.Random(seed)
+    examples = (example for document in gum if (example := make_example(document, split, rng)).units is not None)
+    settle(network, examples, lambda example: parser_losses(network, [example]))

@@ -36,6 +36,8 @@ def _restore(module: nn.Module, graph: onnx.GraphProto) -> None:
         path = ".".join(node.name.split("/")[1:-1])
         if node.op_type == "Identity" and node.input[0] in stored:  # equal parameters are stored once
             stored[node.output[0]] = stored[node.input[0]]
+        elif node.op_type == "MatMul" and node.input[1].startswith("onnx::") and node.input[1] in stored:
+            stored[f"{path}.weight"] = stored[node.input[1]].T
         elif node.op_type == "MatMulInteger":
             name, named, _ = node.input[1].partition("_Transposed")
             stored[name if named else f"{path}.weight"] = matrix(node.input[1])
