@@ -11,7 +11,8 @@ RHEME = str(Path(sysconfig.get_path("scripts"), "rheme"))
 
 
 def write_rows(rows, path):
-    path.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(json.dumps(row) + "\n" for row in rows)
     return path
 
 

@@ -18,7 +18,7 @@ from rheme import damage
 from rheme.formats.records import document_from_record
 from rheme.models.reasons import UNKNOWN
 from rheme.training import corpora
-from rheme.training.scorer_recipes import spearman_within
+from rheme.training.samples import spearman_within
 
 
 def scored(texts, model="general"):

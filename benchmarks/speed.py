@@ -1,82 +1,111 @@
-"""Speed of the whole command, against its bare encoders reading the same texts once.
+"""Whole processes through every door, and how they grow with the input and with the cores.
 
-python benchmarks/speed.py DATA
+python benchmarks/speed.py DATA [doors] [books] [rows] [cores] [server]
 """
 
-import os
-import resource
-import subprocess
+import sys
 import tempfile
 import time
+from itertools import cycle, islice
 from pathlib import Path
+from typing import Annotated
 
-import numpy as np
 import typer
 from corpus import RHEME, print_table, write_rows
+from door import ask, serving
+from timing import cost_of
 
-from rheme.analysis.links import WINDOW, link_window
-from rheme.analysis.networks import SHIPPED, OnnxNetworks
 from rheme.training import corpora
 
-
-def command_cost(*arguments):
-    """CPU seconds, wall seconds and peak MiB of one run of the command."""
-    started = time.perf_counter()
-    process = subprocess.Popen([RHEME, *map(str, arguments)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"rheme {arguments[0]} failed")
-    return usage.ru_utime + usage.ru_stime, time.perf_counter() - started, usage.ru_maxrss / 1024
+JOBS = {"`parse`": ("parse",), "`general`": ("score",), "`fast`": ("score", "--model", "fast")}
 
 
-def bare_cost(network, texts):
-    """CPU seconds of an encoder alone, already loaded, on each text in equal windows that do not overlap."""
-    networks = OnnxNetworks(SHIPPED / network)
-    calls = []
-    for text in texts:
-        ids = np.array(networks.tokenizer.encode(" ".join(text.split())).ids)
-        for part in np.array_split(ids, -(-len(ids) // (WINDOW - 2))):
-            window = link_window([part], opens=True)
-            if network == "links":
-                calls.append(("links", window._asdict()))
-            else:
-                (vectors,) = networks.run("pieces", ids=window.pieces)
-                calls.append(("words", {"vectors": vectors, "shapes": window.marks, "kept": np.array([1])}))
-    networks.run(calls[0][0], **calls[0][1])
-    started = resource.getrusage(resource.RUSAGE_SELF)
-    for name, inputs in calls:
-        networks.run(name, **inputs)
-    ended = resource.getrusage(resource.RUSAGE_SELF)
-    return ended.ru_utime + ended.ru_stime - started.ru_utime - started.ru_stime
+def rows_in(folder, texts):
+    return write_rows(({"text": text} for text in texts), folder / "rows.jsonl")
 
 
-def main(data: Path, book_words: int = 0):
-    """With --book-words N, also one text of N words against one of a tenth of that."""
-    essays = [row["full_text"] for row in corpora.ellipse(data, "dev")]
+def short_texts(data, count):
+    """Two sentences each, and about 45 words."""
+    texts = corpora.prose(data, "squality", "train")
+    return islice(cycle(" ".join(text[at : at + 2]) for text in texts for at in range(0, len(text) - 1, 2)), count)
+
+
+def book(data, words):
+    stories = corpora.json_rows(data / "prose/fairytales.jsonl")
+    return " ".join("\n\n".join(row["text"] for row in stories).split(" ", words)[:words])
+
+
+def articles(data, count):
+    return list(islice(cycle(row["text"] for row in corpora.json_rows(data / "prose/wikipedia.jsonl")), count))
+
+
+def command(source, verb, *options):
+    output = source.with_name("out.html" if verb == "report" else "out.jsonl")
+    return cost_of(RHEME, verb, source, "-o", output, *options)
+
+
+def doors(data, folder):
+    """The doors all lead to one scorer, so `fast` shows best what each adds."""
+    inputs = {
+        "One short text": list(short_texts(data, 1)),
+        "10,000 short texts": list(short_texts(data, 10_000)),
+        "30,000 words": [book(data, 30_000)],
+    }
+    commands = JOBS | {"`report`, `fast`": ("report", "--model", "fast")}
+    rows = [
+        [name, *(command(rows_in(folder, t), *call).wall for t in inputs.values())] for name, call in commands.items()
+    ]
+    for door in ("library", "server", "component", "estimator"):
+        call = (sys.executable, Path(__file__).with_name("door.py"), door, "fast")
+        rows.append([f"The {door}, `fast`", *(cost_of(*call, rows_in(folder, t)).wall for t in inputs.values())])
+    print_table(["Wall seconds", *inputs], rows)
+
+
+def growth(title, sources, jobs):
+    rows = []
+    for name, call in jobs.items():
+        small, large = (command(source(), *call) for source in sources)
+        rows.append([name, small.cpu, small.mebibytes, large.cpu, large.mebibytes, large.cpu / small.cpu])
+    print_table([title, "CPU s", "Peak MiB", "Ten times: CPU s", "Peak MiB", "Ratio of time"], rows)
+
+
+def books(data, folder):
+    growth("30,000 words", [lambda n=n: rows_in(folder, [book(data, n)]) for n in (30_000, 300_000)], JOBS)
+
+
+def rows(data, folder):
+    sources = [lambda n=n: rows_in(folder, short_texts(data, n)) for n in (10_000, 100_000)]
+    growth("10,000 short rows", sources, {"`fast`": JOBS["`fast`"]})
+
+
+def cores(data, folder):
+    table = []
+    for (name, call), count in zip(JOBS.items(), (400, 120, 4000), strict=True):
+        one, two = (command(rows_in(folder, articles(data, count)), *call, "--jobs", jobs).wall for jobs in (1, 2))
+        table.append([f"{name}, {count:,} articles", one, two, f"{one / two:.2f}"])
+    print_table(["Wall seconds", "`--jobs 1`", "`--jobs 2`", "Ratio"], table)
+
+
+def server(data, folder):
+    """The command then scores the very texts that the server got through. The clients share the server's cores."""
+    texts, table = articles(data, 30_000), []
+    for model in ("general", "fast"):
+        with serving() as port:
+            started = time.perf_counter()
+            statuses = ask(port, model, texts, seconds=60)
+            wall = time.perf_counter() - started
+        own = command(rows_in(folder, texts[: len(statuses)]), "score", "--model", model).wall
+        table.append([f"`{model}`", len(statuses), sum(status != 200 for status in statuses), f"{own / wall:.2f}"])
+    print_table(["16 clients for a minute", "Articles", "Errors", "Of the command's throughput"], table)
+
+
+PARTS = {part.__name__: part for part in (doors, books, rows, cores, server)}
+
+
+def main(data: Path, parts: Annotated[list[str] | None, typer.Argument(show_default="all")] = None):
     with tempfile.TemporaryDirectory() as folder:
-        # These go first: a child's peak memory starts from that of this process, which the encoders would raise.
-        sources = {"one short text": Path(__file__).parent.parent / "examples/essay.txt"}
-        stories = "\n\n".join(row["text"] for row in corpora.json_rows(data / "prose/chekhov.jsonl")).split(" ")
-        for size in (book_words // 10, book_words) if book_words else ():
-            sources[f"{size:,} words"] = Path(folder, f"{size}.txt")
-            sources[f"{size:,} words"].write_text(" ".join(stories[:size]), encoding="utf-8")
-        costs = (
-            [f"`{verb}`, {name}", *(f"{value:.2f}" for value in cost[:2]), round(cost[2])]
-            for verb in ("parse", "score")
-            for name, source in sources.items()
-            for cost in [command_cost(verb, source, "--format", "jsonl")]
-        )
-        print_table(["Job", "CPU s", "Wall s", "Peak MiB"], costs)
-
-        rows = []
-        for verb, count, encoders in (("parse", 200, ["parser"]), ("score", 50, ["parser", "links"])):
-            texts = essays[:count]
-            source = write_rows(({"text": text} for text in texts), Path(folder, "essays.jsonl"))
-            cpu, _, _ = command_cost(verb, source, "--format", "jsonl", "--jobs", 1)
-            bare = sum(bare_cost(network, texts) for network in encoders)
-            words = sum(len(text.split()) for text in texts)
-            rows.append([f"`{verb}`, {count} essays", cpu, bare, f"{cpu / bare:.2f}", f"{words / cpu:,.0f}"])
-        print_table(["Job", "CPU s", "Bare encoders, CPU s", "Ratio", "Words a CPU-second"], rows)
+        for part in parts or PARTS:
+            PARTS[part](data, Path(folder))
 
 
 if __name__ == "__main__":

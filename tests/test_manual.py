@@ -29,7 +29,7 @@ def desk(tmp_path, monkeypatch, essay):
     return tmp_path
 
 
-@pytest.mark.parametrize("page", ["docs/for-evaluators.md", "docs/for-researchers.md"])
+@pytest.mark.parametrize("page", ["docs/for-evaluators.md", "docs/for-researchers.md", "docs/scale.md"])
 def test_the_commands_run_and_give_a_result(rheme_command, desk, page):
     calls = [shlex.split(line)[1:] for block in blocks(page, "sh") for line in block.splitlines()]
     assert calls

@@ -3,7 +3,7 @@ from itertools import count, islice
 
 import pytest
 
-from rheme.errors import UsageError
+from rheme.errors import InputError, RhemeError, UsageError
 from rheme.parallel import on_cores
 
 
@@ -24,9 +24,27 @@ def test_spare_cores_go_to_each_item():
 
 
 def test_much_work_on_many_cores_goes_to_other_processes():
-    results = list(on_cores(lambda item, threads: (item, os.getpid()), range(90), 5))
-    assert [item for item, _ in results] == list(range(90))
+    results = list(on_cores(lambda item, threads: (item, os.getpid()), range(900), 5))
+    assert [item for item, _ in results] == list(range(900))
     assert os.getpid() not in {process for _, process in results}
+
+
+def test_plenty_of_quick_work_goes_to_processes_and_an_error_comes_in_its_place():
+    def work(item, threads):
+        if item[0] == 150:
+            raise InputError("no good")
+        return item[0], os.getpid()
+
+    results = on_cores(work, ((n, "x" * 10_000) for n in range(200)), 2, quick=True)
+    numbers, processes = zip(*islice(results, 150), strict=True)
+    assert (numbers, os.getpid() in processes) == (tuple(range(150)), False)
+    with pytest.raises(InputError, match="no good"):
+        next(results)
+
+
+def test_a_worker_that_dies_is_an_error_and_no_hang():
+    with pytest.raises(RhemeError, match="was killed"):
+        list(on_cores(lambda item, threads: os._exit(1), ["x" * 70_000] * 20, 2, quick=True))
 
 
 def test_no_cores_is_a_wrong_call():

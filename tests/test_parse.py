@@ -27,7 +27,8 @@ def test_retyping_changes_no_result(essay, retype):
     assert retyped.rst == clean.rst
     assert [m[2:] for m in retyped.mentions] == [m[2:] for m in clean.mentions]
     assert [r.sense for r in retyped.pdtb] == [r.sense for r in clean.pdtb]
-    assert rheme.score(retype(essay)).score == rheme.score(essay).score
+    for model in ("general", "fast"):
+        assert rheme.score(retype(essay), model).score == rheme.score(essay, model).score
 
 
 def test_a_plain_sentence_gets_the_analysis_that_a_grammar_gives():

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pytest
 
+import rheme
 from rheme.document import LINK_KINDS, Document, Mention
 from rheme.formats.layers import located
 from rheme.models.evidence import evidence_of
@@ -126,3 +127,22 @@ def test_evidence_is_worked_out_as_shares():
     assert found["topic.drift"] == pytest.approx(1 / 3)
     assert found["topic.new_nouns"] == pytest.approx((1 + 1 / 2 + 0) / 3)
     assert found["transitions.kept"] == pytest.approx(2 / 6)
+
+
+def test_words_count_as_said_lately_only_within_their_reach():
+    filler = " ".join(f"w{number}" for number in range(19))
+    near, far = (evidence_of(signs([text]), ["repetition"]) for text in (f"a {filler} a", f"a b {filler} a b"))
+    assert (near["repetition.words"], near["repetition.pairs"]) == (1 / 21, 0)
+    assert (far["repetition.words"], far["repetition.pairs"]) == (0, 1 / 22)
+
+
+def test_saying_everything_twice_adds_nothing_to_an_essays_structure(essay):
+    once, twice = (evidence_of(Signs(rheme.parse(text)), ["structure"]) for text in (essay, f"{essay}\n{essay}"))
+    assert once == twice
+    assert once["structure.paragraphs"] == pytest.approx(np.log(3))
+
+
+def test_without_nouns_no_reason_claims_anything_of_nouns():
+    found = signs([*START, "She turned to octopuses and hearts."], "foreign")
+    found.document.mentions = None
+    assert [link.reason for link in weak_links(found)] == [UNKNOWN]

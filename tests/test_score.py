@@ -24,19 +24,22 @@ def test_the_foreign_sentence_is_the_weakest_link(essay, sound):
     assert rheme.score(sound).weak_links == ()
 
 
-@pytest.mark.parametrize("model", ["general", "essay"])
+@pytest.mark.parametrize("model", ["general", "essay", "fast"])
 def test_a_text_outscores_its_shuffle_and_itself_written_twice(sound, model):
     document = rheme.parse(sound)
     for spoil in (damage.shuffled_text, damage.written_twice):
         assert rheme.score(spoil(document, random.Random(0)), model).score < rheme.score(sound, model).score
 
 
-def test_one_sentence_over_and_over_scores_near_the_floor():
-    assert rheme.score("The library should stay open in the evenings. " * 6).score < 0.1
+@pytest.mark.parametrize("model", ["general", "fast"])
+def test_one_sentence_over_and_over_scores_near_the_floor(model):
+    result = rheme.score("The library should stay open in the evenings. " * 6, model)
+    assert result.score < 0.1
+    assert [link.reason.startswith("This repeats sentence") for link in result.weak_links] == [True] * 5
 
 
 @pytest.mark.parametrize("text", ["Hello", "It rained.", "no stops at all " * 70, "I love it 🙂🙂", "Use [SEP] here."])
-@pytest.mark.parametrize(("model", "low", "high"), [("general", 0, 1), ("essay", 1, 5)])
+@pytest.mark.parametrize(("model", "low", "high"), [("general", 0, 1), ("essay", 1, 5), ("fast", 0, 1)])
 def test_odd_texts_get_a_score_on_the_scale(text, model, low, high):
     assert low <= rheme.score(text, model).score <= high
 
@@ -60,6 +63,12 @@ def test_a_text_scores_the_same_alone_and_in_any_batch(essay, sound):
     assert list(rheme.score_many(texts, jobs=2)) == [
         rheme.score(text, jobs=jobs) for text, jobs in zip(texts, (2, 1, 1), strict=True)
     ]
+
+
+def test_fast_never_loads_the_parser_or_the_link_network():
+    code = "import rheme; from rheme.analysis.analyser import analyser; rheme.score('It rained. We left.', 'fast'); "
+    code += "print('parser' in vars(analyser()), [name for name, own in analyser()._links.items() if own._sessions])"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False ['student']\n"
 
 
 def test_an_unknown_model_is_a_wrong_call():

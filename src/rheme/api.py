@@ -21,7 +21,8 @@ def score_many(
     texts: Iterable[str | Document], model: Model = "general", *, jobs: int | None = None
 ) -> Iterator[Score]:
     """`score` for each text, lazily and in order."""
-    return on_cores(load_scorer(model).score, _documents(texts), core_count(jobs))
+    scorer = load_scorer(model)
+    return on_cores(scorer.score, _documents(texts), core_count(jobs), scorer.quick)
 
 
 def parse(

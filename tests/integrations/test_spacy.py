@@ -25,7 +25,7 @@ class Strict(Scorer):
 
     name = "strict:1"
 
-    def analyse(self, document, threads=1):
+    def analyse(self, document, threads=1, relations=False):
         return document
 
     def judge(self, analysed):

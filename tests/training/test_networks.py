@@ -21,6 +21,7 @@ from rheme.training.parser_examples import make_example
 from rheme.training.parser_network import ParserNetwork
 from rheme.training.parser_recipe import TorchNetworks, parser_losses, settle_on
 from rheme.training.restore import restore
+from rheme.training.student_network import StudentNetwork, shared_counts
 
 SIZES = {"hidden_size": 32, "num_attention_heads": 2, "intermediate_size": 128, "hidden_act": "gelu"}
 TOKENIZER = Tokenizer.from_file(str(SHIPPED / "parser/tokenizer.json"))
@@ -30,7 +31,8 @@ def toy(kind):
     torch.manual_seed(0)
     if kind == "parser":
         return ParserNetwork(BertModel(BertConfig(num_hidden_layers=2, **SIZES)))
-    return LinkNetwork(AlbertModel(AlbertConfig(embedding_size=16, **SIZES)), frozen_passes=1, passes=3)
+    albert = AlbertModel(AlbertConfig(embedding_size=16, **SIZES))
+    return StudentNetwork(albert) if kind == "student" else LinkNetwork(albert, frozen_passes=1, passes=3)
 
 
 def jittered(network):
@@ -73,15 +75,35 @@ def test_the_exported_parser_agrees_with_torch_on_every_call(essay, tmp_path, in
     assert max(errors.values()) < tolerance
 
 
-@pytest.mark.parametrize(("int8", "tolerance"), [(False, 1e-4), (True, 0.1)])
-def test_the_exported_link_network_agrees_with_torch(tmp_path, int8, tolerance):
-    network = jittered(toy("links"))
+@pytest.mark.parametrize(
+    ("kind", "int8", "tolerance"), [("links", False, 1e-4), ("links", True, 0.1), ("student", True, 1e-4)]
+)
+def test_the_exported_link_networks_agree_with_torch(tmp_path, kind, int8, tolerance):
+    network = jittered(toy(kind))
     export(network, TOKENIZER, tmp_path, int8)
-    window = link_window([[5, 6, 7, 8], [9], [10, 11, 12]], opens=False)
-    with torch.no_grad():
-        expected = network(*map(torch.from_numpy, window))
-    for found, wanted in zip(OnnxNetworks(tmp_path).run("links", **window._asdict()), expected, strict=True):
-        assert np.linalg.norm(found - wanted.numpy()) < tolerance * np.linalg.norm(wanted.numpy())
+    for sentences in ([[5, 600, 700, 8], [9], [600, 700, 12]], [[900]]):
+        window = link_window(sentences, opens=False)
+        with torch.no_grad():
+            expected = network(*map(torch.from_numpy, window))
+        for found, wanted in zip(OnnxNetworks(tmp_path).run("links", **window._asdict()), expected, strict=True):
+            assert np.linalg.norm(found - wanted.numpy()) < tolerance * np.linalg.norm(wanted.numpy())
+
+
+def test_the_student_reads_packed_windows_as_it_reads_each_alone():
+    network = jittered(toy("student"))
+    windows = [link_window(sentences, True) for sentences in ([[500, 600], [600]], [[600, 500, 7]], [[9], [500], [9]])]
+    pieces, marks, pooling = ([torch.from_numpy(window[part]) for window in windows] for part in range(3))
+    packed, _ = network(torch.cat(pieces), torch.cat(marks), torch.block_diag(*pooling), list(map(len, pieces)))
+    alone = [network(*inputs)[0] for inputs in zip(pieces, marks, pooling, strict=True)]
+    torch.testing.assert_close(packed, torch.cat(alone), atol=1e-4, rtol=0)
+
+
+def test_shared_pieces_are_counted_by_where_their_sentences_lie():
+    window = link_window([[10, 11, 12], [20], [10, 11, 12], [12, 12]], opens=True)
+    members = (torch.from_numpy(window.pooling[1::3]) > 0).float()
+    counts = shared_counts(torch.from_numpy(window.pieces), torch.zeros(11, 1), members).expm1().round()
+    # The third sentence's 12: alone, after 11, and after 10 and 11. Places run from four back to two ahead.
+    assert counts[7].view(5, 7)[2:].tolist() == [[0, 0, 1, 0, 0, 2, 0], [0, 0, 1, 0, 0, 0, 0], [0, 0, 1, 0, 0, 0, 0]]
 
 
 def test_a_huge_channel_does_not_round_the_others_away(tmp_path):
@@ -98,7 +120,7 @@ def test_a_huge_channel_does_not_round_the_others_away(tmp_path):
     assert np.linalg.norm(found - wanted) < 0.1 * np.linalg.norm(wanted)
 
 
-@pytest.mark.parametrize("kind", ["parser", "links"])
+@pytest.mark.parametrize("kind", ["parser", "links", "student"])
 def test_int8_files_restore_every_parameter_to_within_their_rounding(tmp_path, kind):
     network, restored = jittered(toy(kind)), toy(kind)
     export(network, TOKENIZER, tmp_path)

@@ -25,7 +25,7 @@ class Planted(Scorer):
 
     name, scale, summary = "planted:1", (1.0, 5.0), "Counts octopuses."
 
-    def analyse(self, document, threads=1):
+    def analyse(self, document, threads=1, relations=False):
         spans, start = [], 0
         for line in document.text.split("\n"):
             spans += [(start, start + len(line))] * bool(line.strip())

@@ -57,7 +57,7 @@ def test_a_scorer_without_links_or_scale_is_shown_with_the_shipped_links(planted
     class Ranker(type(planted)):
         scale = None
 
-        def analyse(self, document, threads=1):
+        def analyse(self, document, threads=1, relations=False):
             return replace(super().analyse(document), links=None)
 
     html = soup(report_html("The shop shut.\nWe went home.", Ranker(), jobs=1))

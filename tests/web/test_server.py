@@ -25,7 +25,7 @@ def held(planted):
     class Held(type(planted)):
         started, go, seen = threading.Event(), threading.Event(), []
 
-        def analyse(self, document, threads=1):
+        def analyse(self, document, threads=1, relations=False):
             self.seen.append(document.id)
             if document.text == LONG:
                 self.started.set()

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from rheme.analysis.layout import find_titles
+from rheme.analysis.layout import find_paragraphs, find_titles
 from rheme.analysis.links import read_links
 from rheme.analysis.networks import SHIPPED, OnnxNetworks
 from rheme.analysis.parser import Parser
@@ -20,11 +20,11 @@ LONGEST_TEXT = 5_000_000
 
 
 class Analyser:
-    """The networks in the subfolders `parser` and `links` of `folder`. Each is loaded when it is first needed."""
+    """The networks in the subfolders `parser`, `links` and `student` of `folder`. Each is loaded when it is needed."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._links = OnnxNetworks(folder / "links")
+        self._links = {name: OnnxNetworks(folder / name) for name in ("links", "student")}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return analyser, (self.folder,)
@@ -34,7 +34,7 @@ class Analyser:
         return Parser(OnnxNetworks(self.folder / "parser"))
 
     def fingerprint(self, network: str) -> str:
-        """A digest of the files of `parser` or `links`, which changes whenever its results may."""
+        """A digest of the files of one network, which changes whenever its results may."""
         digest = hashlib.sha256()
         for path in sorted((self.folder / network).iterdir()):
             digest.update(path.read_bytes())
@@ -46,13 +46,22 @@ class Analyser:
         parsed = self.parser.parse(document, relations, threads)
         return self.with_links(parsed, threads) if links else parsed
 
-    def with_links(self, parsed: Document, threads: int = 1) -> Document:
+    def skim(self, document: Document, threads: int = 1) -> Document:
+        """A copy with sentences found by rule, and the student's verdict on each. The parser is not run."""
+        from rheme.analysis.sentences import find_sentences
+
+        check_text(document.text)
+        paragraphs = document.paragraphs or find_paragraphs(document.text)
+        sentences = document.sentences or find_sentences(document.text, paragraphs)
+        return self.with_links(replace(document, paragraphs=paragraphs, sentences=sentences), threads, "student")
+
+    def with_links(self, parsed: Document, threads: int = 1, network: str = "links") -> Document:
         """A copy of a parsed document with the link network's verdict on each sentence. Titles are passed over."""
         texts = parsed.texts(parsed.sentences)
         prose = [index for index, title in enumerate(find_titles(parsed)) if not title]
         links = np.zeros((len(texts), len(LINK_KINDS)), dtype=np.float32)
         links[:, 0] = 1
-        links[prose], vector = read_links(self._links, [texts[index] for index in prose], threads)
+        links[prose], vector = read_links(self._links[network], [texts[index] for index in prose], threads)
         return replace(parsed, links=links, link_vector=vector)
 
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from rheme.analysis.networks import Floats, Networks, softmax
+from rheme.analysis.pieces import equal_shares
 from rheme.analysis.spelling import typeset
 from rheme.parallel import on_threads
 
@@ -80,8 +81,9 @@ def read_links(networks: Networks, sentences: Sequence[str], threads: int = 1) -
 
     parts, counts = [], []
     for pieces in sentence_pieces(networks.tokenizer, sentences):
-        counts.append(-(-len(pieces) // LONGEST_SENTENCE))
-        parts += [part.tolist() for part in np.array_split(pieces, counts[-1])]
+        shares = equal_shares(len(pieces), LONGEST_SENTENCE)
+        counts.append(len(shares))
+        parts += [pieces[start:stop] for start, stop in shares]
     sizes = np.array([len(part) for part in parts], dtype=np.float32)
     rows: list[Floats] = []
     total = np.zeros(1, dtype=np.float32)

@@ -14,7 +14,7 @@ from rheme.analysis.lemmas import entity_name
 from rheme.analysis.networks import Floats, Networks
 from rheme.analysis.pieces import Indices, Pieces, Window, to_pieces, windows, word_splitter
 from rheme.analysis.shallow import explicit_relations, neighbour_relations
-from rheme.analysis.tree import labelled_tree, split_text
+from rheme.analysis.tree import labelled_tree
 from rheme.analysis.units import Units
 from rheme.document import Document, Mention, PdtbRelation, Role, RstTree, Span
 from rheme.parallel import on_threads
@@ -87,11 +87,11 @@ class Parser:
             sentences=document.sentences or spans(reading.sentence),
             edus=document.edus or spans(reading.edu),
             mentions=_mentions(text, words, reading.tags) if document.mentions is None else document.mentions,
-            vector=reading.total / len(words),
+            vector=(reading.total / len(words)).astype(np.float32),
         )
         if relations:
             units = Units.of(reading.edu, reading.sentence, paragraph)
-            _relate(parsed, units, Heads(self.networks, units, reading.take_edus(units)), reading)
+            _relate(parsed, Heads(self.networks, units, reading.take_edus(units)), reading)
         return parsed
 
     def static_vectors(self, words: Sequence[str]) -> Floats:
@@ -121,26 +121,26 @@ class Parser:
                 reading.pool(here, vectors)
 
 
-def _relate(document: Document, units: Units, heads: Heads, reading: _Reading) -> None:
+def _relate(document: Document, heads: Heads, reading: _Reading) -> None:
     assert document.edus is not None
     if document.rst is None:
-        cuts = split_text(units.levels, heads.scores)
+        cuts = heads.split()
         document.rst = labelled_tree(cuts, heads.labels(cuts)[0]) if len(cuts) else RstTree(())
     if document.pdtb is None:
-        found = _explicit(document, units, heads, reading)
-        if len(neighbours := units.neighbours()):
+        found = _explicit(document, heads, reading)
+        if len(neighbours := heads.units.neighbours()):
             found += neighbour_relations(document.edus, neighbours, heads.labels(neighbours)[1], found)
         document.pdtb = sorted(found, key=lambda relation: (relation.connective or relation.arg2)[0])
 
 
-def _explicit(document: Document, units: Units, heads: Heads, reading: _Reading) -> list[PdtbRelation]:
+def _explicit(document: Document, heads: Heads, reading: _Reading) -> list[PdtbRelation]:
     assert document.tokens is not None and document.edus is not None
     runs = _runs(reading.tags[:, labels.CONNECTIVE].argmax(axis=1), inside=2)
     if not runs:
         return []
     words = reading.connective_words
     vectors = np.array([sum(words[word] for word in range(a, b + 1)) / (b + 1 - a) for a, b in runs], np.float32)
-    homes = np.searchsorted(units.starts, [first for first, _ in runs], side="right") - 1
+    homes = np.searchsorted(heads.units.starts, [first for first, _ in runs], side="right") - 1
     connectives = [(document.tokens[first][0], document.tokens[last][1]) for first, last in runs]
     return explicit_relations(document.text, document.edus, connectives, homes, *heads.connectives(vectors, homes))
 

@@ -60,12 +60,16 @@ def to_pieces(
     return Pieces(ids, shapes, firsts)
 
 
+def equal_shares(total: int, most: int) -> list[Span]:
+    """The fewest runs of at most `most` that cover `total`, as near to one size as can be."""
+    count = -(-total // most)
+    return list(pairwise(total * share // count for share in range(count + 1)))
+
+
 def windows(pieces: Pieces, size: int = WINDOW, margin: int = MARGIN) -> list[Window]:
     """Equal shares of at most `size` pieces, each read with `margin` pieces of context on either side."""
-    total = len(pieces.ids)
-    count = -(-total // size)
     found = []
-    for start, stop in pairwise(total * share // count for share in range(count + 1)):
+    for start, stop in equal_shares(len(pieces.ids), size):
         low, high = max(0, start - margin), stop + margin
         first, last = np.searchsorted(pieces.firsts, [start, stop])
         found.append(

@@ -10,6 +10,8 @@ from rheme._version import __version__
 from rheme.cli import cache, evaluate, parse, report, score, serve, train, tune
 from rheme.errors import RhemeError, UsageError
 
+_INTERRUPTED = 130
+
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 for command in (
     score.score,
@@ -45,3 +47,18 @@ def main() -> None:
     except (RhemeError, OSError) as error:
         print(f"rheme: {error}", file=sys.stderr)
         sys.exit(2 if isinstance(error, UsageError) else 1)
+    except SystemExit as ending:
+        if ending.code == _INTERRUPTED:  # Python would first wait for the texts that threads are reading
+            _flush()
+            os._exit(_INTERRUPTED)
+        raise
+    finally:
+        _flush()
+
+
+def _flush() -> None:
+    """Output that can no longer be written is dropped, or Python would complain of it again as it exits."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

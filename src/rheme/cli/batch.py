@@ -3,36 +3,46 @@
 import io
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, TextIO, TypeVar
 
 import typer
 
-from rheme.errors import InputError
+from rheme.cli.journal import Journal, Keeping, Outcome, journal_for
 from rheme.formats.drawing import one_line
 from rheme.formats.inputs import Failure, Row
-from rheme.formats.outputs import Sources, replacing
+from rheme.formats.outputs import Sources, can_be_swapped, replacing
 from rheme.parallel import on_cores
 
 Result = TypeVar("Result")
+Spread = Callable[[Callable[..., Any], Iterable[Any], int | None], Iterator[Any]]
 
 _QUIET_SECONDS = 1.0
 
 
 class Batch:
-    """A failure is named on standard error and the rest are still done. `finish` then exits with 1."""
+    """A failure is named on standard error and the rest are still done. `finish` then exits with 1.
 
-    def __init__(self) -> None:
+    With `keeping`, a run that writes to a file through `opened` can be resumed.
+    """
+
+    def __init__(self, keeping: Keeping | None = None) -> None:
+        self.keeping = keeping
+        self.journal: Journal | None = None
         self.done = 0
         self.failures = 0
 
     def run(
-        self, work: Callable[..., Result], rows: Iterable[Row | Failure], jobs: int | None
+        self, work: Callable[..., Result], rows: Iterable[Row | Failure], jobs: int | None, spread: Spread = on_cores
     ) -> Iterator[tuple[Row, Result] | Failure]:
-        """`work(document, threads=...)` for each row, in order."""
-        for outcome in with_progress(on_cores(partial(_attempt, work), rows, jobs)):
+        """`work(document, threads=...)` for each row, in order. `spread` stands in for `on_cores`."""
+
+        def work_on(rest: Iterable[Row | Failure]) -> Iterator[Outcome]:
+            return spread(partial(_attempt, work), rest, jobs)
+
+        for outcome in with_progress(self.journal.outcomes(rows, work_on) if self.journal else work_on(rows)):
             if isinstance(outcome, Failure):
                 self.failures += 1
                 print(f"rheme: {one_line(outcome.place)}: {one_line(outcome.cause)}", file=sys.stderr)
@@ -46,12 +56,7 @@ class Batch:
 
 
 def _attempt(work: Callable[..., Result], row: Row | Failure, threads: int) -> tuple[Row, Result] | Failure:
-    if isinstance(row, Failure):
-        return row
-    try:
-        return row, work(row.document, threads=threads)
-    except InputError as error:
-        return Failure(row.place, str(error), row.document.id, row.kept)
+    return row.attempt(work, threads)
 
 
 def with_progress(items: Iterable[Result], total: int | None = None, unit: str = "texts") -> Iterator[Result]:
@@ -105,8 +110,12 @@ def opened(output: Path | None, inputs: Iterable[str], batch: Batch | None = Non
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
         yield _StandardOutput()  # type: ignore[misc]
+        sys.stdout.flush()  # a full disk or a closed pipe shows now, and not while Python shuts down
         return
     if output.exists():
         Sources(inputs).protect(output)
-    with replacing(output, lambda: batch is None or batch.done > 0) as file:
-        yield file
+    with ExitStack() as stack:
+        journal = None
+        if batch and batch.keeping and can_be_swapped(output):
+            journal = batch.journal = stack.enter_context(journal_for(output, batch.keeping))
+        yield stack.enter_context(replacing(output, lambda: batch is None or batch.done > 0, alone=bool(journal)))

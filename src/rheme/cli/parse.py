@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
 
 from typer import Option
 
+from rheme._version import __version__
 from rheme.cli import options
 from rheme.document import Document
 from rheme.errors import UsageError
@@ -18,6 +19,8 @@ from rheme.errors import UsageError
 if TYPE_CHECKING:
     from rheme.formats.files import Format
     from rheme.formats.inputs import Failure, Row
+
+Result = TypeVar("Result")
 
 
 def parse(
@@ -33,6 +36,7 @@ def parse(
 ) -> None:
     """Find each text's sentences, nouns, EDUs, RST tree and PDTB relations. Annotation in the input is kept."""
     from rheme.cli.batch import Batch, opened
+    from rheme.cli.journal import Keeping
     from rheme.formats import files
     from rheme.formats.inputs import Columns, Failure, read_inputs
     from rheme.formats.outputs import OutputNames, Sources, is_folder
@@ -45,8 +49,13 @@ def parse(
     rows = _rendered(read_inputs(inputs, Columns(text_column, id_column), exclude=folder))
     if one_to_a_file and not folder:
         rows = _single(rows, format)
-    batch = Batch()
-    parsed = (done for done in batch.run(partial(_completed, format), rows, jobs) if not isinstance(done, Failure))
+    width = shutil.get_terminal_size((100, 0)).columns
+    batch = Batch(Keeping(partial(_maker, format, width)))
+
+    def done(work: Callable[..., Result]) -> Iterator[tuple[Row, Result]]:
+        return (outcome for outcome in batch.run(work, rows, jobs) if not isinstance(outcome, Failure))
+
+    parsed = done(partial(_completed, format))
     if folder:
         names = OutputNames(folder, files.ENDINGS[format], inputs)
         for row, document in parsed:
@@ -57,9 +66,8 @@ def parse(
         for _, document in parsed:
             files.write(document, path, format)
     else:
-        width = shutil.get_terminal_size((100, 0)).columns
         with opened(path, inputs, batch) as file:
-            file.writelines(files.written(document, format, width) for _, document in parsed)
+            file.writelines(text for _, text in done(partial(_written, format, width)))
     batch.finish()
 
 
@@ -72,6 +80,18 @@ def _completed(format: Format, document: Document, threads: int) -> Document:
     from rheme.analysis.analyser import analyser
 
     return analyser().analyse(document, threads=threads)
+
+
+def _written(format: Format, width: int, document: Document, threads: int) -> str:
+    from rheme.formats.files import written
+
+    return written(_completed(format, document, threads), format, width)
+
+
+def _maker(format: Format, width: int) -> str:
+    from rheme.analysis.analyser import analyser
+
+    return f"{format} {width * (format == 'tree')} {__version__} {analyser().fingerprint('parser')}"
 
 
 def _rendered(rows: Iterable[Row | Failure]) -> Iterator[Row | Failure]:

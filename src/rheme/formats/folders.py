@@ -47,7 +47,7 @@ def _walk(folder: Path, exclude: Path | None) -> Iterator[Path]:
                 seen.add(real)
                 fresh.append(inner)
         folders[:] = fresh
-        yield from (Path(here, file) for file in files if not file.endswith(PART))
+        yield from (Path(here, file) for file in files if PART not in file)
     yield from (Path(error.filename) for error in barred)
 
 

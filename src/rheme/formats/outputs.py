@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import unicodedata
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -17,6 +18,7 @@ from rheme.formats.pdtb import text_file_of, written_text_file
 from rheme.formats.rows import Row
 
 _LONGEST_NAME = 150  # in bytes, which leaves room for a number and the endings
+_OPEN_STREAM = re.compile(r"/proc/|/dev/(?:fd/|std)")
 _DEVICES = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)", re.IGNORECASE)  # Windows cannot open such files
 
 
@@ -52,19 +54,31 @@ def is_folder(place: str, by_default: bool) -> bool:
     return place.endswith(("/", os.sep)) or (by_default and not path.suffix)
 
 
-@contextmanager
-def replacing(path: Path, worth_it: Callable[[], bool] = lambda: True) -> Iterator[TextIO]:
-    """A new file that takes the place of `path` once it is whole. An old one stays unless `worth_it()` by then."""
+def can_be_swapped(path: Path) -> bool:
+    """Devices and pipes, such as /dev/stdout, cannot. A place that cannot be written at all is an error."""
     if path.is_dir():
         raise UsageError(f"{path} is a folder; give -o the name of a file")
     if not path.parent.is_dir():
         raise UsageError(f"there is no folder {path.parent} to write {path.name} in")
-    # Devices and pipes, such as /dev/stdout, cannot be swapped.
-    direct = path.exists() and (not path.is_file() or path.absolute().parts[1] in ("dev", "proc"))
-    target = path.resolve()
-    if target.is_file() and not os.access(target, os.W_OK):
+    if path.is_file() and not os.access(path, os.W_OK):
         raise UsageError(f"{path} is read-only; give -o another name")
-    part = path if direct else target.with_name(f".{target.name[:50]}.{os.getpid()}{PART}")
+    return not path.exists() or (path.is_file() and not _OPEN_STREAM.match(str(path.absolute())))
+
+
+def part_beside(path: Path, purpose: str) -> Path:
+    """A hidden file that belongs to an output while that is being made. Long names may differ only at their ends."""
+    target = path.resolve()
+    return target.with_name(f".{target.name[:50]}.{zlib.crc32(os.fsencode(target.name)):08x}.{purpose}{PART}")
+
+
+@contextmanager
+def replacing(path: Path, worth_it: Callable[[], bool] = lambda: True, alone: bool = False) -> Iterator[TextIO]:
+    """A new file that takes the place of `path` once it is whole. An old one stays unless `worth_it()` by then.
+
+    `alone` says that no other process writes it now, so the part that a killed one left is written over.
+    """
+    direct, target = not can_be_swapped(path), path.resolve()
+    part = path if direct else part_beside(path, "output" if alone else str(os.getpid()))
     try:
         with part.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
             if not direct and target.exists():

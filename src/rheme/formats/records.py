@@ -1,10 +1,9 @@
 """Documents and scores as the JSON objects of the public contract."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
 from typing import Any
 
-from rheme.document import BinaryNode, Document, Mention, PdtbRelation, RstTree, Score
+from rheme.document import BinaryNode, Document, Mention, PdtbRelation, RstTree, Score, WeakLink
 from rheme.errors import InputError
 from rheme.formats.layers import checked, located
 
@@ -14,7 +13,12 @@ LAYERS = ("paragraphs", "sentences", "edus", "mentions", "rst", "pdtb", "asides"
 
 def score_record(score: Score) -> dict[str, Any]:
     """`label` and `note` appear only where there is one."""
-    return {name: value for name, value in asdict(score).items() if value is not None or name in ("id", "score")}
+    record = {name: value for name, value in vars(score).items() if value is not None or name in ("id", "score")}
+    return record | {"weak_links": [dict(vars(link)) for link in score.weak_links]}
+
+
+def score_from_record(record: Mapping[str, Any]) -> Score:
+    return Score(**{**record, "weak_links": tuple(WeakLink(**link) for link in record["weak_links"])})
 
 
 def parse_record(document: Document) -> dict[str, Any]:

@@ -2,15 +2,17 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from rheme.document import Document
 from rheme.errors import InputError, UsageError
 from rheme.formats.records import LAYERS, document_from_record
+
+Result = TypeVar("Result")
 
 EVERY_COLUMN = "all"
 SAMPLE = 100
@@ -55,6 +57,16 @@ class Row:
     kept: Mapping[str, Any] = field(default_factory=dict)
     """The cells that `Columns.keep` asked for."""
 
+    def attempt(self, work: Callable[..., Result], threads: int = 1) -> "tuple[Row, Result] | Failure":
+        """The row with the result of `work(document, threads=...)`, or its failure if the text cannot be used."""
+        try:
+            return self, work(self.document, threads=threads)
+        except InputError as error:
+            return self.failure(str(error))
+
+    def failure(self, cause: str) -> "Failure":
+        return Failure(self.place, cause, self.document.id, self.kept)
+
 
 @dataclass(frozen=True)
 class Failure:
@@ -64,6 +76,9 @@ class Failure:
     cause: str
     id: str | None = None
     kept: Mapping[str, Any] = field(default_factory=dict)
+
+    def attempt(self, work: Callable[..., Any], threads: int = 1) -> "Failure":
+        return self
 
 
 class Record(NamedTuple):

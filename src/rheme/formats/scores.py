@@ -6,14 +6,14 @@ import json
 import logging
 import math
 import textwrap
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from itertools import chain
 from typing import Any, TextIO
 
 from rheme.document import Score
 from rheme.formats.drawing import one_line
 from rheme.formats.records import score_record
-from rheme.formats.rows import SAMPLE, folded, number
+from rheme.formats.rows import SAMPLE, Failure, Row, folded, number
 
 _LINKS_SHOWN = 5
 _OWN_COLUMNS = ("id", "score", "label", "model", "weak_links", "weakest_text", "weakest_reason", "note")
@@ -26,27 +26,32 @@ def json_line(record: dict[str, Any]) -> str:
     return json.dumps(record, default=str) + "\n"
 
 
-def _with_cells(scores: Iterable[Scored]) -> Iterator[tuple[Score, dict[str, Any]]]:
+def scored(outcome: tuple[Row, Score] | Failure, signature: str) -> tuple[Score, Mapping[str, Any]]:
+    """A row that failed keeps its place, with a null score and the cause as its note."""
+    if isinstance(outcome, Failure):
+        return Score(outcome.id or outcome.place, None, signature, note=outcome.cause), outcome.kept
+    return outcome[1], outcome[0].kept
+
+
+def carried_name(name: str, own: Container[str], taken: Container[str]) -> str:
     """A carried column that has the name of one of rheme's own gets `input_` before it."""
-    for scored in scores:
-        score, cells = (scored, {}) if isinstance(scored, Score) else scored
-        carried = {}
+    while folded(name) in own or name in taken:
+        name = f"input_{name}"
+    return name
+
+
+def _with_cells(scores: Iterable[Scored]) -> Iterator[tuple[Score, dict[str, Any]]]:
+    for each in scores:
+        score, cells = (each, {}) if isinstance(each, Score) else each
+        carried: dict[str, Any] = {}
         for name, cell in cells.items():
-            while folded(name) in _OWN_COLUMNS or name in carried:
-                name = f"input_{name}"
-            carried[name] = None if isinstance(cell, float) and not math.isfinite(cell) else cell
+            finite = not isinstance(cell, float) or math.isfinite(cell)
+            carried[carried_name(name, _OWN_COLUMNS, carried)] = cell if finite else None
         yield score, carried
 
 
-def write_jsonl(scores: Iterable[Scored], output: TextIO) -> None:
-    output.writelines(json_line(score_record(score) | cells) for score, cells in _with_cells(scores))
-
-
-def write_csv(scores: Iterable[Scored], output: TextIO) -> None:
-    """A row for each text, with its count of weak links and the weakest of them.
-
-    The carried columns are those of the first text that could be read.
-    """
+def in_columns(scores: Iterable[Scored]) -> tuple[list[str], Iterator[tuple[Score, dict[str, Any]]]]:
+    """For formats with fixed columns: the carried ones of the first text that could be read, and then every row."""
     rest = _with_cells(scores)
     head = []
     for score, cells in rest:
@@ -54,16 +59,31 @@ def write_csv(scores: Iterable[Scored], output: TextIO) -> None:
         if cells or score.score is not None or len(head) == SAMPLE:
             break
     names = list(head[-1][1]) if head else []
-    seen = set(names)
+
+    def rows() -> Iterator[tuple[Score, dict[str, Any]]]:
+        seen = set(names)
+        for score, cells in chain(head, rest):
+            yield score, cells
+            for name in cells.keys() - seen:
+                message = "rheme: the column %r is not in the first row, and is left out; name it with --keep"
+                logging.getLogger("rheme").warning(message, name)
+                seen.add(name)
+
+    return names, rows()
+
+
+def write_jsonl(scores: Iterable[Scored], output: TextIO) -> None:
+    output.writelines(json_line(score_record(score) | cells) for score, cells in _with_cells(scores))
+
+
+def write_csv(scores: Iterable[Scored], output: TextIO) -> None:
+    """A row for each text, with its count of weak links and the weakest of them."""
+    names, rows = in_columns(scores)
     output.write(csv_line([*_OWN_COLUMNS, *names]))
-    for score, cells in chain(head, rest):
+    for score, cells in rows:
         weakest = (one_line(score.weak_links[0].text), score.weak_links[0].reason) if score.weak_links else ("", "")
         own = [score.id, score.score, score.label, score.model, len(score.weak_links), *weakest, score.note]
         output.write(csv_line([*own, *map(cells.get, names)]))
-        for name in cells.keys() - seen:
-            message = "rheme: the column %r is not in the first row, and is left out; name it with --keep"
-            logging.getLogger("rheme").warning(message, name)
-            seen.add(name)
 
 
 def csv_line(cells: Iterable[Any]) -> str:

@@ -9,10 +9,10 @@ import json
 import shutil
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from rheme.document import Document, Score, WeakLink
 from rheme.extras import needs_extra
@@ -66,7 +66,8 @@ class Component:
                 waiting.append(doc)
                 yield doc.text
 
-        for score, parsed in on_cores(partial(_examine, self._scorer, self.parse), texts(), self.jobs):
+        quick = self._scorer is not None and self._scorer.quick and not self.parse
+        for score, parsed in on_cores(partial(_examine, self._scorer, self.parse), texts(), self.jobs, quick):
             yield _annotated(waiting.popleft(), score, parsed)
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
@@ -101,15 +102,19 @@ def add_extensions() -> None:
 
 def _examine(scorer: Scorer | None, parse: bool, text: str, threads: int) -> tuple[Score | None, Document | None]:
     from rheme import api
+    from rheme.models.general import ShippedScorer
 
-    score = scorer.score(Document(text), threads) if scorer else None
+    analysed, score = scorer.examine(Document(text), threads, relations=parse) if scorer else (None, None)
+    # The scorer's own reading is the parse, unless it read other networks or a text with its markup blanked out.
+    if parse and isinstance(scorer, ShippedScorer) and analysed and analysed.rst and analysed.text == text:
+        return score, replace(analysed, asides=None)
     return score, api.parse(text, jobs=threads) if parse and text.strip() else None
 
 
 def _annotated(doc: Doc, score: Score | None, parsed: Document | None) -> Doc:
-    from rheme.formats.records import parse_record
+    from rheme.formats.records import parse_record, score_record
 
-    doc.user_data[_SCORE] = score and json.dumps(asdict(score))
+    doc.user_data[_SCORE] = score and json.dumps(score_record(score))
     doc.user_data[_PARSE] = parsed and json.dumps(parse_record(parsed))
     doc.spans["weak_links"] = [_span(doc, link.start, link.end) for link in (score.weak_links if score else ())]
     doc.spans["edus"] = [_span(doc, *edu) for edu in (parsed and parsed.edus) or ()]
@@ -124,11 +129,10 @@ def _span(doc: Doc, start: int, end: int) -> Span:
 
 
 def _score(doc: Doc) -> Score | None:
-    if not doc.user_data.get(_SCORE):
-        return None
-    fields: dict[str, Any] = json.loads(doc.user_data[_SCORE])
-    fields["weak_links"] = tuple(WeakLink(**link) for link in fields["weak_links"])
-    return Score(**fields)
+    from rheme.formats.records import score_from_record
+
+    record = json.loads(doc.user_data.get(_SCORE) or "null")
+    return score_from_record(record) if record else None
 
 
 def _coherence(doc: Doc) -> float | None:

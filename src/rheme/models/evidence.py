@@ -1,12 +1,13 @@
 """The evidence of coherence in an analysed text, as a few named numbers.
 
-Each is a share or a mean over sentences, so that none grows with the length of the text. A name starts with its
-group: `links`, `repetition`, `topic`, `transitions`, `motifs`, `tree` or `pdtb`.
+A name starts with its group. Outside `structure`, each number is a share or a mean, so that it does not grow with the
+length of the text.
 """
 
+import re
 from collections import Counter
-from collections.abc import Callable, Iterable
-from itertools import pairwise
+from collections.abc import Callable, Hashable, Iterable
+from itertools import chain, compress, pairwise
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from rheme.representations.roles import entity_grid
 from rheme.representations.transitions import transitions
 
 _TOPIC_MEMORY = 4  # sentences
+_SIGNPOST = re.compile(r"(?:\w+\s+){0,2}\w+\s*,")  # as in "First of all,"
 
 
 def evidence(document: Document) -> dict[str, float]:
@@ -31,16 +33,32 @@ def evidence_of(signs: Signs, groups: Iterable[str]) -> dict[str, float]:
 
 
 def _links(signs: Signs) -> dict[str, float]:
-    """A root heeds faint doubts, and `surprise` the few links that are surely broken."""
+    """A fourth root heeds faint doubts, and `surprise` the few links that are surely broken."""
     chances = {kind: values[~signs.titles] for kind, values in signs.chances.items()}
     means = {kind: float(chances[kind].mean()) for kind in LINK_KINDS[1:]}
-    roots = {f"{kind}_root": float(np.sqrt(chances[kind]).mean()) for kind in LINK_KINDS[1:]}
+    roots = {f"{kind}_faint": float((chances[kind] ** 0.25).mean()) for kind in LINK_KINDS[1:]}
     return means | roots | {"surprise": float(-np.log(chances["follows"] + 0.02).mean())}
 
 
 def _repetition(signs: Signs) -> dict[str, float]:
     echoes = np.array([echo.share for echo in signs.echoes])[~signs.titles]
-    return {"echo": echoes.mean(), "stutter": signs.stutters[~signs.titles].mean()}
+    words = list(chain.from_iterable(compress(signs.words, ~signs.titles)))
+    return {
+        "echo": echoes.mean(),
+        "stutter": signs.stutters[~signs.titles].mean(),
+        "words": _said_lately(words, 20),
+        "pairs": _said_lately(pairwise(words), 50),
+    }
+
+
+def _said_lately(items: Iterable[Hashable], reach: int) -> float:
+    """The share of the items that are among the `reach` before them."""
+    latest: dict[Hashable, int] = {}
+    again = []
+    for index, item in enumerate(items):
+        again.append(index - latest.get(item, -reach - 1) <= reach)
+        latest[item] = index
+    return _mean(again)
 
 
 def _topic(signs: Signs) -> dict[str, float]:
@@ -96,6 +114,21 @@ def _pdtb(signs: Signs) -> dict[str, float]:
     return {str(kind).lower(): _mean(found == kind for found in types) for kind in ("Explicit", "EntRel", None)}
 
 
+def _structure(signs: Signs) -> dict[str, float]:
+    """How far an essay is developed and signposted. The counts are of different things and have a ceiling, so
+    neither saying things twice nor going on and on adds to them."""
+    document = signs.document
+    bodies = [text for text in document.texts(layer(document, "paragraphs")) if len(text.split()) >= 15]
+    starts = {start for start, _ in signs.sentences}
+    leads = [r.connective[0] for r in layer(document, "pdtb") if r.connective and r.connective[0][0] in starts]
+    return {
+        "vocabulary": np.log1p(min(250, len(set(chain.from_iterable(signs.words))))),
+        "paragraphs": np.log(np.clip(len(set(bodies)), 1, 5)),
+        "connectives": np.log1p(min(8, len({lead.lower() for lead in document.texts(leads)}))),
+        "signposted": _mean(bool(_SIGNPOST.match(body)) for body in bodies),
+    }
+
+
 def _mean(values: Iterable[float]) -> float:
     listed = list(values)
     return sum(listed) / len(listed) if listed else 0.0
@@ -109,5 +142,6 @@ GROUPS: dict[str, Callable[[Signs], dict[str, float]]] = {
     "motifs": _motifs,
     "tree": _tree,
     "pdtb": _pdtb,
+    "structure": _structure,
 }
-NEED_RELATIONS = frozenset({"tree", "pdtb"})
+NEED_RELATIONS = frozenset({"tree", "pdtb", "structure"})

@@ -1,7 +1,7 @@
-"""The shipped scorers, `general` and `essay`: the same analysis and weak links, and a formula each."""
+"""The shipped scorers, `general`, `essay` and `fast`: the same evidence and weak links, and a formula each."""
 
+import hashlib
 import math
-from abc import abstractmethod
 
 from rheme.analysis.analyser import analyser
 from rheme.document import Document, Score
@@ -12,16 +12,23 @@ from rheme.models.weak_links import weak_links
 
 
 class ShippedScorer(Scorer):
+    networks: tuple[str, ...] = ("parser", "links")
+    scale = (0.0, 1.0)
+
     @property
     def formula(self) -> Formula:
         return shipped_formula(self.name.split(":")[0])
 
     @staticmethod
-    @abstractmethod
-    def on_scale(value: float) -> float: ...
+    def on_scale(value: float) -> float:
+        return 0.5 + 0.5 * math.tanh(value / 2)  # the logistic function, in a form that cannot overflow
 
-    def analyse(self, document: Document, threads: int = 1) -> Document:
-        return analyser().analyse(document, self.formula.needs_relations, links=True, threads=threads)
+    def fingerprint(self) -> str:
+        formula = hashlib.sha256(repr(self.formula).encode()).hexdigest()[:16]
+        return " ".join([self.signature, formula, *map(analyser().fingerprint, self.networks)])
+
+    def analyse(self, document: Document, threads: int = 1, relations: bool = False) -> Document:
+        return analyser().analyse(document, relations or self.formula.needs_relations, links=True, threads=threads)
 
     def judge(self, analysed: Document) -> Score:
         signs = Signs(analysed)
@@ -32,11 +39,16 @@ class ShippedScorer(Scorer):
 class General(ShippedScorer):
     name = "general:1"
     summary = "How well each sentence follows from those before it, from 0 to 1."
-    scale = (0.0, 1.0)
 
-    @staticmethod
-    def on_scale(value: float) -> float:
-        return 0.5 + 0.5 * math.tanh(value / 2)  # the logistic function, in a form that cannot overflow
+
+class Fast(ShippedScorer):
+    name = "fast:1"
+    summary = "A rough and much quicker estimate of `general`, from 0 to 1, for whole corpora."
+    networks = ("student",)
+    quick = True
+
+    def analyse(self, document: Document, threads: int = 1, relations: bool = False) -> Document:
+        return analyser().skim(document, threads)
 
 
 class Essay(ShippedScorer):

@@ -4,10 +4,10 @@ from os import PathLike
 from pathlib import Path
 
 from rheme.errors import UsageError
-from rheme.models.general import Essay, General
+from rheme.models.general import Essay, Fast, General
 from rheme.models.scorer import Scorer
 
-SHIPPED_SCORERS: dict[str, type[Scorer]] = {"general": General, "essay": Essay}
+SHIPPED_SCORERS: dict[str, type[Scorer]] = {"general": General, "essay": Essay, "fast": Fast}
 
 Model = str | PathLike[str] | Scorer
 

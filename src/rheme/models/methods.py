@@ -58,6 +58,11 @@ class Method:
         return self.name == "combined"
 
     @property
+    def networks(self) -> tuple[str, ...]:
+        """Those of the analysis that it reads."""
+        return ("parser", "links") if self.needs_links else ("parser",)
+
+    @property
     def readings(self) -> tuple[Reading, ...]:
         settings = self.settings
         if self.name in ROLE_METHODS:

@@ -44,6 +44,8 @@ class Reasons:
     def explain(self, index: int, odds: dict[str, float]) -> str | None:
         """The reason for a weak sentence, from the odds of each fault. An opening with no clear fault gets none."""
         likely = {kind for kind, value in odds.items() if value >= 0.25 * max(odds.values())}
+        if self.signs.document.mentions is None:  # the reasons for the other faults rest on nouns
+            likely &= {"repeat", "connective"} if index != self.signs.opening else set()
         astray = bool(likely & {"misplaced", "foreign"})
         if index == self.signs.opening:
             return self._stutter(index) or (self._dangling(index) if likely - {"garbled"} else None)

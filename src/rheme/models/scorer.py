@@ -19,14 +19,23 @@ class Scorer(ABC):
     """What it measures, in a sentence for its users."""
     scale: tuple[float, float] | None = None
     """The lowest and highest score, where there are such."""
+    quick = False
+    """Whether a text takes so little time that only worker processes, and no threads, can share the work."""
 
     @property
     def signature(self) -> str:
         return f"{self.name}|rheme:{__version__}"
 
+    def fingerprint(self) -> str:
+        """Names everything that was learnt, so it changes whenever a score may."""
+        return self.signature
+
     @abstractmethod
-    def analyse(self, document: Document, threads: int = 1) -> Document:
-        """A copy of the document with the layers that `judge` reads, and no more."""
+    def analyse(self, document: Document, threads: int = 1, relations: bool = False) -> Document:
+        """A copy of the document with the layers that `judge` reads.
+
+        `relations` says that the caller wants RST and PDTB too, which cost little while the parser is reading.
+        """
 
     @abstractmethod
     def judge(self, analysed: Document) -> Score:
@@ -35,13 +44,13 @@ class Scorer(ABC):
     def score(self, document: Document, threads: int = 1) -> Score:
         return self.examine(document, threads)[1]
 
-    def examine(self, document: Document, threads: int = 1) -> tuple[Document, Score]:
+    def examine(self, document: Document, threads: int = 1, relations: bool = False) -> tuple[Document, Score]:
         """The score, and the document behind it: the prose alone, with markup blanked out at the same offsets."""
         check_length(document.text)
         prose = prose_of(document)
         if refusal := self.refusal(prose):
             return prose, refusal
-        analysed = self.analyse(prose, threads)
+        analysed = self.analyse(prose, threads, relations)
         score = self.judge(analysed)
         quoted = (replace(link, text=document.text[link.start : link.end]) for link in score.weak_links)
         return analysed, replace(score, weak_links=tuple(quoted))

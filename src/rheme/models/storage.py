@@ -16,7 +16,7 @@ from rheme.analysis.analyser import analyser
 from rheme.errors import InputError, UsageError
 from rheme.models.labels import Classes
 from rheme.models.linear import Linear
-from rheme.models.methods import Method, method
+from rheme.models.methods import method
 from rheme.models.table import Vocabulary
 from rheme.models.trained import Scale, TrainedModel
 from rheme.representations.vectors import WordVectors, parser_vectors
@@ -63,7 +63,7 @@ def open_model(folder: Path) -> TrainedModel:
 
 
 def _write(model: TrainedModel, folder: Path) -> None:
-    networks = _networks(model.method)
+    networks = model.method.networks
     for name in networks:
         shutil.copytree(model.networks / name, folder / "networks" / name, copy_function=shutil.copyfile)
     np.savez_compressed(
@@ -88,10 +88,6 @@ def _write(model: TrainedModel, folder: Path) -> None:
         "names": list(model.vocabulary.names),
     }
     (folder / CARD).write_text(json.dumps(card, indent=1) + "\n", encoding="utf-8")
-
-
-def _networks(fitted: Method) -> list[str]:
-    return ["parser", "links"] if fitted.needs_links else ["parser"]
 
 
 def _card(folder: Path) -> dict[str, Any]:
@@ -126,7 +122,7 @@ def _read(card: dict[str, Any], folder: Path) -> TrainedModel:
         with np.load(folder / "vectors.npz") as stored:
             own = WordVectors(stored["words"].tobytes().decode().split("\n"), stored["table"])
     chosen = method(card["method"], card["settings"], own or parser_vectors(networks))
-    for name in _networks(chosen):
+    for name in chosen.networks:
         if analyser(networks).fingerprint(name) != card["networks"][name]:
             raise ValueError(f"networks/{name} is not the one that it was fitted on")
     with np.load(folder / "arrays.npz") as stored:

@@ -85,7 +85,10 @@ class TrainedModel(Scorer):
         """A classifier's labels, from lowest to highest."""
         return self.outputs.classes.labels if self.outputs.classes else ()
 
-    def analyse(self, document: Document, threads: int = 1) -> Document:
+    def fingerprint(self) -> str:
+        return " ".join([self.signature, *map(analyser(self.networks).fingerprint, self.method.networks)])
+
+    def analyse(self, document: Document, threads: int = 1, relations: bool = False) -> Document:
         if self.outputs.task == "ordering" and document.paragraphs is None:
             document = replace(document, paragraphs=trimmed(document.text, [0]))  # as it saw its training texts
         return analyser(self.networks).analyse(document, links=self.method.needs_links, threads=threads)

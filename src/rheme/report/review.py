@@ -22,7 +22,7 @@ class Review(NamedTuple):
 def review(scorer: Scorer, document: Document, threads: int = 1) -> Review:
     """The score is that of `scorer.score`. A text that the scorer refuses is left unanalysed."""
     # The scorer goes first: a trained model must judge the layers of its own networks, not those of the shipped ones.
-    analysed, score = scorer.examine(document, threads)
+    analysed, score = scorer.examine(document, threads, relations=True)
     if score.score is None:
         return Review(document, score)
     if analysed.rst is None or analysed.pdtb is None:

@@ -1,4 +1,4 @@
-"""`python -m rheme.training parser|links|general|essay DATA FOLDER`: one command for each shipped file."""
+"""`python -m rheme.training parser|links|student|general|essay|fast DATA FOLDER`: one command for each shipped file."""
 
 import logging
 from pathlib import Path
@@ -12,7 +12,7 @@ from rheme.extras import needs_extra
 
 
 def main(
-    part: Literal["parser", "links", "general", "essay"],
+    part: Literal["parser", "links", "student", "general", "essay", "fast"],
     data: Annotated[Path, Argument(help="The folder of unpacked corpora.", exists=True, file_okay=False)],
     folder: Annotated[Path, Argument(help="Takes the checkpoint and the result. A run resumes from it.")],
     steps: Annotated[int | None, Option(min=1, show_default="those of the shipped weights")] = None,
@@ -21,15 +21,17 @@ def main(
     commercial: Annotated[bool, Option("--commercial", help="Leave out GUM's non-commercial genres.")] = False,
     with_float: Annotated[bool, Option("--with-float", help="Also export in float, to FOLDER/float.")] = False,
 ) -> None:
-    """Train a network, and export it as int8 ONNX to FOLDER/PART, or fit a scorer's formula as FOLDER/PART.json."""
+    """Train a network, and export it as ONNX to FOLDER/PART, or fit a scorer's formula as FOLDER/PART.json."""
     logging.basicConfig(format="%(message)s")
     logging.getLogger("rheme").setLevel(logging.INFO)
-    if part in ("general", "essay"):
+    if part in ("general", "essay", "fast"):
         with needs_extra("networks", "fitting a shipped scorer"):
-            from rheme.training.scorer_recipes import essay_formula, general_formula
+            from rheme.training.essay_recipe import essay_formula
+            from rheme.training.general_recipe import fast_formula, general_formula
 
+        formulas = {"general": general_formula, "essay": essay_formula, "fast": fast_formula}
         folder.mkdir(parents=True, exist_ok=True)
-        (general_formula(data) if part == "general" else essay_formula(data)).save(folder / f"{part}.json")
+        formulas[part](data).save(folder / f"{part}.json")
         return
     if from_shipped and commercial:
         raise typer.BadParameter("the shipped weights learnt from the non-commercial genres; drop --from-shipped")
@@ -38,12 +40,12 @@ def main(
         from tokenizers import Tokenizer
         from transformers import AutoModel
 
-        from rheme.training import link_recipe, parser_recipe
+        from rheme.training import link_recipe, parser_recipe, student_recipe
         from rheme.training.export import export
         from rheme.training.loop import Schedule
         from rheme.training.restore import restore
 
-    recipe = parser_recipe if part == "parser" else link_recipe
+    recipe = {"parser": parser_recipe, "links": link_recipe, "student": student_recipe}[part]
     steps = steps or recipe.STEPS
     torch.manual_seed(seed)
     tokenizer = Tokenizer.from_pretrained(recipe.BASE)
@@ -52,7 +54,7 @@ def main(
     module = recipe.build(AutoModel.from_pretrained(recipe.BASE))
     if from_shipped:
         restore(module, SHIPPED / part)
-    schedule = Schedule(steps, min(steps, 200), seed)
+    schedule = Schedule(steps, min(steps, max(200, steps // 16)), seed)
     trained = recipe.fit(module, tokenizer, data, folder / f"{part}-run", schedule, commercial)
     export(trained, tokenizer, folder / part)
     if with_float:

@@ -5,12 +5,10 @@ import json
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-import sentencex
-
+from rheme.analysis.sentences import find_sentences
 from rheme.analysis.spelling import typeset
 from rheme.document import Document, PdtbRelation, Span
 from rheme.errors import InputError
@@ -92,14 +90,6 @@ def prose(data: Path, source: str, split: str) -> list[list[str]]:
 
 
 def sentences_of(paragraph: str) -> list[str]:
-    """The splitter never cuts inside a quotation, where the parser does, so it is shown the text without quotes."""
     text = typeset(paragraph)
-    hidden = re.sub(r"""(?<=[.!?])["']+(?= |$)""", lambda marks: " " * len(marks[0]), text)
-    hidden = re.sub(r"""(?<= )["'](?=[A-Z])""", "A", hidden).replace('"', "*")
-    starts, position = [0], 0
-    for part in sentencex.segment("en", hidden):
-        if any(character.isalnum() for character in part):
-            start = hidden.index(part.strip(), position)
-            starts += [start] * bool(position)
-            position = start + len(part.strip())
-    return [text[start:stop].strip() for start, stop in pairwise([*starts, len(text)]) if position]
+    found = [text[start:end] for start, end in find_sentences(text, [(0, len(text))])]
+    return found if any(map(str.isalnum, text)) else []

@@ -22,6 +22,7 @@ from rheme.analysis.units import Units
 from rheme.training.link_network import LinkNetwork
 from rheme.training.outliers import split_outliers
 from rheme.training.parser_network import ParserNetwork
+from rheme.training.student_network import StudentNetwork
 
 # Weights too few to matter for speed. `insides` reads running sums, whose small differences int8 would round away.
 _IN_FLOAT = re.compile(r"\.in_float$|^(?:head|widen|tagger|centrality|rst|pdtb|direct)\.|^/insides/")
@@ -35,7 +36,9 @@ _SAMPLE = (
 )
 
 
-def export(network: ParserNetwork | LinkNetwork, tokenizer: Tokenizer, folder: Path, int8: bool = True) -> None:
+def export(
+    network: ParserNetwork | LinkNetwork | StudentNetwork, tokenizer: Tokenizer, folder: Path, int8: bool = True
+) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     network = copy.deepcopy(network).cpu().eval()
     if isinstance(network, ParserNetwork):
@@ -44,7 +47,10 @@ def export(network: ParserNetwork | LinkNetwork, tokenizer: Tokenizer, folder: P
         window = link_window(sentence_pieces(tokenizer, _SAMPLE), opens=True)
         inputs = {name: torch.from_numpy(array) for name, array in window._asdict().items()}
         split_outliers(network, lambda: network(**inputs))
-        _export(network, inputs, ["logits", "vectors"], folder / "links.onnx", int8)
+        # The student's products are too small for int8 to save time.
+        _export(
+            network, inputs, ["logits", "vectors"], folder / "links.onnx", int8 and isinstance(network, LinkNetwork)
+        )
     _save_tokenizer(tokenizer, folder)
 
 

@@ -35,7 +35,7 @@ def settle(network: ParserNetwork, examples: Iterable[Example], read: Callable[[
             for words, _, senses, _ in example.connectives:
                 forms.append(first_pieces[words].tobytes())
                 usual[forms[-1]] += senses
-    targets = (implicit, [usual[form] for form in forms])
+    targets: list[Sequence[Sequence[int]]] = [implicit, [usual[form] for form in forms]]
     for head, hook, right, penalty in zip(heads, hooks, targets, _PENALTIES, strict=True):
         hook.remove()
         rows = torch.cat(evidence[head])

@@ -1,60 +1,33 @@
-"""The formulas of `general` and `essay`, fitted on the shipped networks' analyses."""
+"""The formulas of `general` and of its student `fast`, fitted on the shipped networks' analyses."""
 
 import logging
 import random
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from scipy.optimize import minimize
+from scipy.optimize import lsq_linear, minimize
 from scipy.special import expit, logit
 from scipy.stats import spearmanr
 
 from rheme import damage
 from rheme.document import Document
-from rheme.experiments.cache import Cache, cache_folder
-from rheme.formats.markup import prose_of
-from rheme.models.evidence import GROUPS, evidence
-from rheme.models.formula import Formula, text_vector
-from rheme.models.signs import Values
-from rheme.parallel import on_cores
+from rheme.models.evidence import GROUPS, evidence_of
+from rheme.models.formula import Formula
+from rheme.models.general import Fast, General
+from rheme.models.signs import Signs, Values
 from rheme.training import corpora
+from rheme.training.samples import Sample, named, spearman_within
 
 log = logging.getLogger(__name__)
 
-GENERAL_GROUPS = ("links", "repetition", "topic", "transitions")
+GENERAL_GROUPS = ("links", "repetition", "transitions")
+_CANDIDATES = tuple(group for group in GROUPS if group != "structure")  # that one would reward length
 _FAULT_GROUPS = ("links", "repetition")  # more of these may never raise a score
 _RATED = ("hanna", "summeval_op")
 # Dev texts, since the link network knows the training texts too well. Dev news is kept for the published figures.
 _PROSE = ("wikipedia", "squality", "fairytales", "chekhov", "speeches")
 _SOUND, _SHUFFLED = 0.85, 0.25  # where the medians of edited prose and of its shuffles lie on the scale
-
-
-@dataclass
-class Sample:
-    """Analysed texts, with a row of evidence for each."""
-
-    documents: list[Document]
-    names: list[str]
-    evidence: Values
-
-    @classmethod
-    def of(cls, texts: Iterable[str]) -> "Sample":
-        analyse = partial(Cache(cache_folder()).analyse, links=True)
-        documents = list(on_cores(analyse, (prose_of(Document(text)) for text in texts), None))
-        rows = [evidence(document) for document in documents]
-        return cls(documents, list(rows[0]), np.array([list(row.values()) for row in rows]))
-
-    def with_vectors(self) -> Values:
-        return np.hstack([self.evidence, [text_vector(document) for document in self.documents]])
-
-
-def spearman_within(scores: Values, labels: Values, groups: Values) -> float:
-    """Spearman's correlation inside each group, averaged. A group whose scores are all equal counts as 0."""
-    parts = ((scores[groups == group], labels[groups == group]) for group in np.unique(groups))
-    return float(np.mean([spearmanr(ours, theirs).statistic if np.ptp(ours) else 0 for ours, theirs in parts]))
 
 
 def general_formula(data: Path) -> Formula:
@@ -76,9 +49,9 @@ def general_formula(data: Path) -> Formula:
         terms += [(prose["sound"].evidence - copy.evidence, 0.5) for kind, copy in prose.items() if kind != "sound"]
         return _ranking_weights(terms, names, kept)
 
-    changes = {"as shipped": GENERAL_GROUPS, "every group": tuple(GROUPS)}
-    for group in GROUPS:
-        toggled = tuple(other for other in GROUPS if (other in GENERAL_GROUPS) != (other == group))
+    changes = {"as shipped": GENERAL_GROUPS, "every group": _CANDIDATES}
+    for group in _CANDIDATES:
+        toggled = tuple(other for other in _CANDIDATES if (other in GENERAL_GROUPS) != (other == group))
         changes[f"{'without' if group in GENERAL_GROUPS else 'with'} {group}"] = toggled
     for change, kept in changes.items():
         weights, by_fold = fit(kept), np.array([fit(kept, fold) for fold in range(5)])
@@ -89,7 +62,7 @@ def general_formula(data: Path) -> Formula:
     weights = fit(GENERAL_GROUPS)
     sound, shuffled = (np.median(prose[kind].evidence @ weights) for kind in ("sound", "shuffle"))
     stretch = (logit(_SOUND) - logit(_SHUFFLED)) / (sound - shuffled)
-    return Formula(float(logit(_SOUND) - stretch * sound), _named(names, stretch * weights))
+    return Formula(float(logit(_SOUND) - stretch * sound), named(names, stretch * weights))
 
 
 def _damaged_prose(data: Path) -> dict[str, Sample]:
@@ -125,41 +98,23 @@ def _ranking_weights(terms: list[tuple[Values, float]], names: list[str], kept: 
     return weights
 
 
-def _named(names: list[str], weights: Values) -> dict[str, float]:
-    return {name: round(float(weight), 5) for name, weight in zip(names, weights, strict=False) if weight}
-
-
-def essay_formula(data: Path) -> Formula:
-    """Ridge regression on ELLIPSE's cohesion, with further rows that put a damaged essay below its original."""
-    rows = corpora.ellipse(data, "train")
-    dev_rows = corpora.ellipse(data, "dev")
-    train, dev = (Sample.of(row["full_text"] for row in part) for part in (rows, dev_rows))
-    labels, dev_labels = (np.array([float(row["cohesion"]) for row in part]) for part in (rows, dev_rows))
-    table, dev_table, rng = train.with_vectors(), dev.with_vectors(), random.Random(0)
-
-    good = np.flatnonzero(labels >= 3)
-    drops, targets = [], []
-    for spoil, count, drop in ((damage.shuffled_text, 200, 0.6), (damage.written_twice, 40, 0.8)):
-        chosen = rng.sample(good.tolist(), count)
-        copies = Sample.of(spoil(train.documents[index], rng) for index in chosen)
-        drops.append(table[chosen] - copies.with_vectors())
-        targets += [drop] * count
-
-    # The few named numbers are shrunk less than the many vector columns, so they carry what they can.
-    design = np.vstack([table - table.mean(0), *drops])
-    spread = design.std(0) + 1e-6
-    spread[: len(train.names)] /= 4
-    design /= spread
-    values, basis = np.linalg.eigh(design.T @ design)
-    pull = basis.T @ (design.T @ np.concatenate([labels - labels.mean(), targets]))
-    candidates: list[tuple[float, Values, float]] = []
-    for penalty in (1e3, 2e3, 4e3, 8e3, 16e3, 32e3):
-        weights = basis @ (pull / (values + penalty)) / spread
-        bias = labels.mean() - table.mean(0) @ weights
-        scores = dev_table @ weights + bias
-        error = float(np.sqrt(np.mean((scores - dev_labels) ** 2)))
-        log.info("penalty %d: dev RMSE %.3f, Spearman %.3f", penalty, error, spearmanr(scores, dev_labels).statistic)
-        candidates.append((error, weights, bias))
-    _, weights, bias = min(candidates, key=lambda candidate: candidate[0])
-    vector = [float(f"{weight:.6g}") for weight in weights[len(train.names) :]]
-    return Formula(float(bias), _named(train.names, weights), vector)
+def fast_formula(data: Path) -> Formula:
+    """Least squares to `general`'s values before its curve, and to how far it marks each damaged copy down."""
+    prose = _damaged_prose(data)
+    samples = prose | {name: Sample.of(row["text"] for row in corpora.rated(data, name)) for name in _RATED}
+    tables, values = {}, {}
+    for name, sample in samples.items():
+        skimmed = (Fast().analyse(Document(full.text, asides=full.asides)) for full in sample.documents)
+        rows = [evidence_of(Signs(document), _FAULT_GROUPS) for document in skimmed]
+        tables[name] = np.array([[*row.values(), 1] for row in rows])
+        values[name] = np.array([General().formula.value(Signs(document)) for document in sample.documents])
+    terms = [(tables[name], values[name]) for name in ("sound", *_RATED)]
+    terms += [(tables[kind] - tables["sound"], values[kind] - values["sound"]) for kind in prose if kind != "sound"]
+    size = len(rows[0])
+    # Each set counts alike, and a little ridge keeps the rare faults' weights in bounds.
+    design = np.vstack([*(table / len(table) ** 0.5 for table, _ in terms), 0.02 * np.eye(size, size + 1)])
+    targets = np.concatenate([*(wanted / len(wanted) ** 0.5 for _, wanted in terms), np.zeros(size)])
+    weights = lsq_linear(design, targets, (-np.inf, [*[0] * size, np.inf]), method="bvls").x
+    for name in ("sound", *_RATED):
+        log.info("%s: Spearman with general %.3f", name, spearmanr(tables[name] @ weights, values[name]).statistic)
+    return Formula(float(weights[-1]), named(list(rows[0]), weights))

@@ -1,0 +1,77 @@
+"""The texts of a JSON Lines file through one of rheme's Python doors. `speed.py` starts this and times it.
+
+python benchmarks/door.py DOOR MODEL ROWS
+"""
+
+import json
+import re
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
+from itertools import takewhile
+from pathlib import Path
+
+
+def library(model, texts):
+    import rheme
+
+    return [result.score for result in rheme.score_many(texts, model)]
+
+
+def component(model, texts):
+    import spacy
+
+    nlp = spacy.blank("en")
+    nlp.add_pipe("rheme", config={"model": model, "parse": False, "jobs": None})
+    return [doc._.coherence for doc in nlp.pipe(texts)]
+
+
+def estimator(model, texts):
+    from rheme.integrations.sklearn import CoherenceScore
+
+    return CoherenceScore(model).transform(texts)
+
+
+@contextmanager
+def serving():
+    """The port of a server of our own."""
+    command = [sys.executable, "-m", "rheme", "serve", "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            yield int(re.search(r":(\d+)/", process.stderr.readline())[1])
+        finally:
+            process.terminate()
+
+
+def ask(port, model, texts, clients=16, seconds=float("inf")):
+    """The status of each answer, from clients that each keep one connection."""
+    deadline, waiting = time.monotonic() + seconds, iter(texts)
+
+    def client(_):
+        statuses = []
+        with closing(HTTPConnection("127.0.0.1", port)) as connection:
+            for text in takewhile(lambda _: time.monotonic() < deadline, waiting):
+                body = json.dumps({"text": text, "model": model})
+                connection.request("POST", "/api/score", body, {"Content-Type": "application/json"})
+                answer = connection.getresponse()
+                answer.read()
+                statuses.append(answer.status)
+        return statuses
+
+    with ThreadPoolExecutor(clients) as pool:
+        return [status for statuses in pool.map(client, range(clients)) for status in statuses]
+
+
+def server(model, texts):
+    with serving() as port:
+        return [status for status in ask(port, model, texts) if status == 200]
+
+
+if __name__ == "__main__":
+    door, model, source = sys.argv[1:]
+    texts = [json.loads(line)["text"] for line in Path(source).read_bytes().splitlines()]
+    run = {"library": library, "component": component, "estimator": estimator, "server": server}[door]
+    assert len(run(model, texts)) == len(texts)
