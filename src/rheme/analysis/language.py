@@ -9,7 +9,7 @@ from rheme.analysis.spelling import plain
 
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
 _LATIN = regex.compile(r"\p{Latin}")
-_ENGLISH = frozenset(
+COMMON_WORDS = frozenset(
     """the of and to that it is was for with you they we he she this be are have not but on at by from or as can will
     would there their what which because my your his her if when has had were been about people""".split()  # noqa: SIM905
 )
@@ -32,7 +32,9 @@ def why_unscorable(text: str) -> str | None:
     if sum(len(word) * count * (1 if word in latin else -1) for word, count in words.items()) <= 0:
         return "the text is not in English"
     total = sum(latin.values())
-    english, foreign = (sum(n for word, n in latin.items() if word.lower() in side) for side in (_ENGLISH, _FOREIGN))
+    english, foreign = (
+        sum(n for word, n in latin.items() if word.lower() in side) for side in (COMMON_WORDS, _FOREIGN)
+    )
     if english >= max(0.12 * total, foreign):
         return None
     # Names say nothing of the language, so capitals count only where there is little else.

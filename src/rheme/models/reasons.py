@@ -4,12 +4,12 @@ The link network proposes a kind of fault, and a reason is given only if the wor
 """
 
 import re
-from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 from functools import cached_property
 
+from rheme.analysis.language import COMMON_WORDS
 from rheme.analysis.lemmas import entity_name
 from rheme.models.signs import Signs
 from rheme.representations.places import holders, layer
@@ -34,7 +34,7 @@ _PEOPLE = frozenset(
 )
 _GROUPS = frozenset("people family team group police government council company class school staff everyone".split())  # noqa: SIM905
 _RECENT = 2  # how many sentences back a reader looks for what a pronoun means
-_NEARBY = 30
+_LATELY = 4  # and how many back a near repeat is looked for
 
 
 class Reasons:
@@ -63,12 +63,23 @@ class Reasons:
     def _repeat(self, index: int) -> str | None:
         share, source = self.signs.echoes[index]
         if share < 0.3:
-            return None
+            return self._same_ground(index)
         ours, theirs = (self.signs.texts[sentence].split()[:200] for sentence in (index, source))
         one, other = ([re.sub(r"\W", "", word.lower()) for word in words] for words in (ours, theirs))
         start, _, size = SequenceMatcher(None, one, other, autojunk=False).find_longest_match()
         shared = " ".join(ours[start : start + min(size, 10)]).strip(".,;:!? ") + " ..." * (size > 10)
         return f"This repeats {'' if share >= 0.6 else 'part of '}sentence {source + 1}: {_quoted([shared])}."
+
+    def _same_ground(self, index: int) -> str | None:
+        """A repeat in another order of words. Short words are passed over, since most of them are grammar."""
+        words = self.signs.words
+        own = list(dict.fromkeys(word for word in words[index] if len(word) > 3 and word not in COMMON_WORDS))
+        earlier = reversed(range(max(0, index - _LATELY), index))
+        shared = {other: list(filter(set(words[other]).__contains__, own)) for other in earlier}
+        source = max(shared, key=lambda other: len(shared[other]))
+        if len(shared[source]) < max(3, len(own) / 2):
+            return None
+        return f"This goes over the same ground as sentence {source + 1}, with {_quoted(shared[source][:3])} again."
 
     def _stutter(self, index: int) -> str | None:
         if self.signs.stutters[index] < 0.15:
@@ -119,16 +130,9 @@ class Reasons:
         return f"This turns to a new topic, {_quoted(new[:3])}, with no bridge from the sentence before."
 
     def _better_place(self, index: int) -> str | None:
-        nouns, homes = self.signs.nouns, self._homes
-        pull: dict[int, float] = defaultdict(float)
-        for entity in nouns[index]:
-            low, high = (bisect_left(homes[entity], bound) for bound in (index - _NEARBY, index + _NEARBY))
-            for other in homes[entity][low:high]:
-                if other != index and not self.signs.asides[other]:
-                    pull[other] += 1 / (high - low - 1)  # a noun that is everywhere points nowhere
-        best = max(pull, key=lambda other: (pull[other], -abs(other - index)), default=None)
-        if best is None or abs(best - index) == 1 or pull[best] < 0.75 + max(pull[index - 1], pull[index + 1]):
+        if (best := self.signs.better_place(index)) is None:
             return None
+        nouns, homes = self.signs.nouns, self.signs.homes
         shared = sorted((entity for entity in nouns[index] if entity in nouns[best]), key=lambda e: len(homes[e]))
         topic = _quoted(self._written(index, shared[:2]))
         return f"This may fit better after sentence {best + 1}, which is also about {topic}."
@@ -138,10 +142,10 @@ class Reasons:
         if inside is None or len(inside) < 2 or len(inside) > len(self.signs.sentences) / 2:
             return None
         counts = Counter(entity for sentence in inside for entity in self.signs.nouns[sentence])
-        own = [entity for entity, count in counts.most_common() if len(self._homes[entity]) == count]
+        own = [entity for entity, count in counts.most_common() if len(self.signs.homes[entity]) == count]
         if len(own) < max(4, 0.8 * len(counts)):
             return None
-        topic = [word for entity in own[:3] for word in self._written(self._homes[entity][0], [entity])]
+        topic = [word for entity in own[:3] for word in self._written(self.signs.homes[entity][0], [entity])]
         return f"This paragraph strays from the rest of the text, where {_quoted(topic)} are never the topic."
 
     def _written(self, index: int, entities: Iterable[str]) -> list[str]:
@@ -156,15 +160,6 @@ class Reasons:
     def _first_said(self) -> dict[str, int]:
         backwards = reversed(list(enumerate(self.signs.words)))
         return {entity_name(word): index for index, words in backwards for word in words}
-
-    @cached_property
-    def _homes(self) -> dict[str, list[int]]:
-        """The sentences that mention each entity."""
-        homes = defaultdict(list)
-        for index, nouns in enumerate(self.signs.nouns):
-            for entity in nouns:
-                homes[entity].append(index)
-        return homes
 
     @cached_property
     def _paragraphs(self) -> dict[int, range]:

@@ -1,7 +1,8 @@
 """What is known of each sentence's link to what came before. Scores, weak links and reasons all read this."""
 
 import re
-from collections import Counter
+from bisect import bisect_left
+from collections import Counter, defaultdict
 from functools import cached_property
 from itertools import compress
 from typing import NamedTuple
@@ -16,6 +17,9 @@ from rheme.representations.places import holders, layer
 
 Values = NDArray[np.float64]
 
+_NEARBY = 30  # sentences
+_MARGIN = 0.75
+_QUESTION = re.compile(r"(?i)\?[^\w?]{0,3}$|^\W*(?:do|does|should|would|can) (?:you|we)\b")
 _WORD = re.compile(r"[^\W_]+")
 _REPLY = re.compile(
     r"\W*(?:yes|no|yeah|yep|nope|sure|certainly|of course|absolutely|definitely|exactly|right|correct|true|indeed|ok|"
@@ -63,17 +67,28 @@ class Signs:
         return int(self.titles.argmin())
 
     @cached_property
+    def answers(self) -> NDArray[np.bool_]:
+        """The statements that follow a question and take up three of its words in a row."""
+        asks = np.array([bool(_QUESTION.search(text)) for text in self.texts])
+        answers = np.append(False, asks[:-1] & ~asks[1:])
+        for index in np.flatnonzero(answers).tolist():
+            answers[index] = not set(self.trigrams[index - 1]).isdisjoint(self.trigrams[index])
+        return answers
+
+    @cached_property
     def chances(self) -> dict[str, Values]:
         """The link network's probability of each kind of link, with what the form of the text excuses made sound.
 
-        A list may run in any order, and a heading licenses a jump. A reply leans on a question that we do not see.
+        A list may run in any order, and a heading licenses a jump. A reply leans on a question that we do not see,
+        and an answer may take up the words of its question.
         """
         chances = dict(zip(LINK_KINDS, layer(self.document, "links").T.astype(np.float64), strict=True))
         free = self.asides.copy()
         free[self.opening + 1 :] |= self.asides[self.opening : -1]
         reply = np.zeros_like(free)
         reply[self.opening] = bool(_REPLY.match(self.texts[self.opening]))
-        for kind, excused in (("misplaced", free | reply), ("reference", reply), ("connective", reply)):
+        excuses = {"misplaced": free | reply, "reference": reply, "connective": reply, "repeat": self.answers}
+        for kind, excused in excuses.items():
             chances["follows"] += chances[kind] * excused
             chances[kind] *= ~excused
         return chances
@@ -88,11 +103,13 @@ class Signs:
 
     @cached_property
     def echoes(self) -> list[Echo]:
-        """A title is not echoed: a first sentence often restates it."""
+        """A title is not echoed, and nor is a question by its answer: both are often restated."""
         latest: dict[tuple[str, ...], int] = {}
         echoes = []
         for index, trigrams in enumerate(self.trigrams):
             sources = Counter(latest[trigram] for trigram in trigrams if trigram in latest)
+            if self.answers[index]:
+                del sources[index - 1]
             source, count = sources.most_common(1)[0] if sources else (index, 0)
             # One trigram more in the divisor, since short sentences such as `I don't know` recur by chance.
             echoes.append(Echo(count / (len(trigrams) + 1), source))
@@ -113,3 +130,26 @@ class Signs:
         for mention, home in zip(mentions, holders(self.sentences, [m.start for m in mentions]).tolist(), strict=True):
             found[home].setdefault(mention.entity, mention)
         return found
+
+    @cached_property
+    def homes(self) -> dict[str, list[int]]:
+        """The sentences that mention each entity."""
+        homes = defaultdict(list)
+        for index, nouns in enumerate(self.nouns):
+            for entity in nouns:
+                homes[entity].append(index)
+        return homes
+
+    def better_place(self, index: int) -> int | None:
+        """A sentence nearby that shares clearly more, or rarer, nouns with this one than its neighbours do."""
+        pull: dict[int, float] = defaultdict(float)
+        for entity in self.nouns[index]:
+            homes = self.homes[entity]
+            low, high = (bisect_left(homes, bound) for bound in (index - _NEARBY, index + _NEARBY))
+            for other in homes[low:high]:
+                if other != index and not self.asides[other]:
+                    pull[other] += 1 / (high - low - 1)  # a noun that is everywhere points nowhere
+        best = max(pull, key=lambda other: (pull[other], -abs(other - index)), default=None)
+        if best is None or abs(best - index) == 1 or pull[best] < _MARGIN + max(pull[index - 1], pull[index + 1]):
+            return None
+        return best
