@@ -1,6 +1,6 @@
 """The shipped scorers against readers and against damage, through the installed command.
 
-python benchmarks/scorers.py DATA [ratings] [damage] [flags] [reasons] [essay]
+python benchmarks/scorers.py DATA [ratings] [damage] [flags] [reasons] [essay] [fast]
 """
 
 import random
@@ -118,8 +118,10 @@ def planted(text, other, rng):
     yield "a sentence out of place", [text[0], *text[2 : at + 2], text[1], *text[at + 2 :]], at + 1, "fit better"
     if (wrong := damage.wrong_connective(text[at], rng)) != text[at]:
         yield "a wrong connective", [*text[:at], wrong, *text[at + 1 :]], at, "promises"
-    if leaning := [sentence for sentence in other if re.match(r"(?:He|She|They|This|These) ", sentence)]:
-        yield "nothing to refer to", put(rng.choice(leaning)), at, "refer"
+    leans = re.compile(r"(?:He|She|They|This|These) ").match
+    if leaning := list(filter(leans, other)):
+        yield "nothing to refer to, in the middle", put(rng.choice(leaning)), at, "refer"
+        yield "nothing to refer to, at the start", other[other.index(leaning[0]) :][:8], 0, "refer"
     yield "a stray paragraph", put("\n\n" + other[0], other[1], other[2] + "\n\n"), at, "paragraph strays"
 
 
@@ -156,7 +158,18 @@ def essay(data):
     print_table([*header, "Quartiles of `general`"], [[*(f"{figure:.3f}" for figure in figures), *wins, general]])
 
 
-PARTS = {"ratings": ratings, "damage": damage_, "flags": flags, "reasons": reasons, "essay": essay}
+def fast(data, draws=10):
+    rng, news = random.Random(0), dev_news(data, 20)
+    originals = np.repeat(values(scored((text for text, _ in news), "fast")), draws)
+    copies = [damage.spoilt_copies(text, other, rng) for text, other in news for _ in range(draws)]
+    table = [["original", "", quartiles(originals)]]
+    for kind in copies[0]:
+        scores = values(scored((copy[kind] for copy in copies), "fast"))
+        table.append([kind, 100 * np.mean(originals > scores), quartiles(scores)])
+    print_table([f"`fast` on {len(news)} dev news texts", "The original wins, %", "Quartiles"], table)
+
+
+PARTS = {"ratings": ratings, "damage": damage_, "flags": flags, "reasons": reasons, "essay": essay, "fast": fast}
 
 
 def main(data: Path, parts: Annotated[list[str] | None, typer.Argument(show_default="all")] = None):

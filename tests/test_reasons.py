@@ -45,6 +45,11 @@ def reasons(*arguments, **options):
         ),
         ("The council set the budget.", "repeat", 'This repeats sentence 2: "The council set the budget".'),
         (
+            "Staff is what the library needs.",
+            "repeat",
+            'This goes over the same ground as sentence 1, with "staff", "library" and "needs" again.',
+        ),
+        (
             "However, the cost is high.",
             "connective",
             '"However" promises a contrast, but that is hard to see after the sentence before.',
@@ -104,6 +109,14 @@ def test_a_repeat_beyond_the_networks_window_is_found_by_its_words():
     assert reason.startswith("This repeats sentence 1:")
 
 
+def test_an_answer_may_take_up_the_words_of_its_question():
+    question, answer = (
+        f"{lead} the council should pay for the heating of the library" for lead in ("Is it so", "I say")
+    )
+    assert reasons([f"{question}?", f"{answer}."], "repeat") == []
+    assert reasons([f"{question}.", f"{answer}."], "repeat")[0].startswith("This repeats sentence 1")
+
+
 def test_sound_links_are_not_reported():
     assert reasons(START) == []
 
@@ -115,7 +128,7 @@ def test_a_list_item_is_never_weak_and_the_sentence_after_it_may_jump():
 
 def test_a_reply_is_not_marked_down_for_its_opening():
     def misplaced(first):
-        return evidence_of(signs([first, START[0]], "misplaced", at=0), ["links"])["links.misplaced"]
+        return evidence_of(signs([first, START[0]], "misplaced", at=0), ["faults"])["faults.misplaced"]
 
     assert misplaced("Yes, you can.") == 0
     assert misplaced("No staff can.") == pytest.approx(0.99 / 2)

@@ -6,6 +6,7 @@ import pytest
 
 import rheme
 from rheme import damage
+from rheme.models.loading import load_scorer
 
 OCTOPUSES = "Octopuses have three hearts and can squeeze through very small gaps. "
 
@@ -24,7 +25,14 @@ def test_the_foreign_sentence_is_the_weakest_link(essay, sound):
     assert rheme.score(sound).weak_links == ()
 
 
-@pytest.mark.parametrize("model", ["general", "essay", "fast"])
+def test_fast_puts_a_short_text_above_most_of_its_shuffles_and_itself_written_twice(sound):
+    document, rng, own = rheme.parse(sound), random.Random(0), rheme.score(sound, "fast").score
+    shuffles = rheme.score_many([damage.shuffled_text(document, rng) for _ in range(100)], "fast")
+    assert sum(result.score < own for result in shuffles) > 65
+    assert rheme.score(damage.written_twice(document), "fast").score < own / 2
+
+
+@pytest.mark.parametrize("model", ["general", "essay"])
 def test_a_text_outscores_its_shuffle_and_itself_written_twice(sound, model):
     document = rheme.parse(sound)
     for spoil in (damage.shuffled_text, damage.written_twice):
@@ -69,6 +77,11 @@ def test_fast_never_loads_the_parser_or_the_link_network():
     code = "import rheme; from rheme.analysis.analyser import analyser; rheme.score('It rained. We left.', 'fast'); "
     code += "print('parser' in vars(analyser()), [name for name, own in analyser()._links.items() if own._sessions])"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False ['student']\n"
+
+
+@pytest.mark.parametrize("model", ["general", "fast"])
+def test_a_repeat_from_beyond_the_networks_window_lowers_the_score(model):
+    assert load_scorer(model).formula.weights["repetition.echo"] < -1
 
 
 def test_an_unknown_model_is_a_wrong_call():

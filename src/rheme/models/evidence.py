@@ -33,11 +33,20 @@ def evidence_of(signs: Signs, groups: Iterable[str]) -> dict[str, float]:
 
 
 def _links(signs: Signs) -> dict[str, float]:
-    """A fourth root heeds faint doubts, and `surprise` the few links that are surely broken."""
-    chances = {kind: values[~signs.titles] for kind, values in signs.chances.items()}
-    means = {kind: float(chances[kind].mean()) for kind in LINK_KINDS[1:]}
-    roots = {f"{kind}_faint": float((chances[kind] ** 0.25).mean()) for kind in LINK_KINDS[1:]}
-    return means | roots | {"surprise": float(-np.log(chances["follows"] + 0.02).mean())}
+    """A fourth root heeds faint doubts, and `surprise` the few links that are surely broken.
+
+    There a sentence counts by its length, since the network cannot be sure of a terse line of dialogue.
+    """
+    prose = ~signs.titles
+    sizes = np.array([len(words) + 1 for words in signs.words])[prose]
+    surprise = np.average(-np.log10(signs.chances["follows"][prose] + 0.02), weights=sizes)
+    return {f"{kind}_faint": (signs.chances[kind][prose] ** 0.25).mean() for kind in LINK_KINDS[1:]} | {
+        "surprise": surprise
+    }
+
+
+def _faults(signs: Signs) -> dict[str, float]:
+    return {kind: signs.chances[kind][~signs.titles].mean() for kind in LINK_KINDS[1:]}
 
 
 def _repetition(signs: Signs) -> dict[str, float]:
@@ -136,6 +145,7 @@ def _mean(values: Iterable[float]) -> float:
 
 GROUPS: dict[str, Callable[[Signs], dict[str, float]]] = {
     "links": _links,
+    "faults": _faults,
     "repetition": _repetition,
     "topic": _topic,
     "transitions": _transitions,

@@ -11,7 +11,8 @@ WEAK = 0.4
 
 # Sound prose has loose links that look misplaced, and hardly any that look foreign. So each fault's odds are scaled
 # by how far it can be trusted. Chosen on dev prose, of which about 2% of the sentences are then reported.
-_WEIGHTS = {"misplaced": 0.25, "foreign": 2.5, "repeat": 1.0, "garbled": 0.5, "connective": 2.0, "reference": 1.5}
+_WEIGHTS = {"misplaced": 0.15, "foreign": 1.5, "repeat": 1.0, "garbled": 0.3, "connective": 2.0, "reference": 1.5}
+_WITH_A_BETTER_PLACE = 4
 
 
 def faults(signs: Signs) -> dict[str, Values]:
@@ -21,6 +22,10 @@ def faults(signs: Signs) -> dict[str, Values]:
     # The network sees only a few sentences back, so far repeats are found by their words.
     echo = np.array([echo.share for echo in signs.echoes])
     odds["repeat"] = np.maximum(odds["repeat"], (echo / (1.01 - echo)) ** 3)
+    if signs.document.mentions is not None:
+        for index in np.flatnonzero(signs.chances["misplaced"] > signs.chances["follows"]).tolist():
+            if index != signs.opening and signs.better_place(index) is not None:
+                odds["misplaced"][index] *= _WITH_A_BETTER_PLACE
     return {kind: values * ~signs.asides for kind, values in odds.items()}
 
 

@@ -23,8 +23,10 @@ log = logging.getLogger(__name__)
 
 GENERAL_GROUPS = ("links", "repetition", "transitions")
 _CANDIDATES = tuple(group for group in GROUPS if group != "structure")  # that one would reward length
-_FAULT_GROUPS = ("links", "repetition")  # more of these may never raise a score
-_RATED = ("hanna", "summeval_op")
+_FAULT_GROUPS = ("links", "faults", "repetition")  # more of these may never raise a score
+# The texts that are fitted are short, so they cannot show that only this sees a repeat beyond the network's window.
+_AT_MOST = {"repetition.echo": -1.2}
+_RATED = {"hanna": 2.0, "summeval_op": 1.0}  # how much each counts, where each kind of damage counts 0.2
 # Dev texts, since the link network knows the training texts too well. Dev news is kept for the published figures.
 _PROSE = ("wikipedia", "squality", "fairytales", "chekhov", "speeches")
 _SOUND, _SHUFFLED = 0.85, 0.25  # where the medians of edited prose and of its shuffles lie on the scale
@@ -45,11 +47,11 @@ def general_formula(data: Path) -> Formula:
         for name in _RATED:
             one, other = rng.choice(np.flatnonzero(folds[name] != held_out), (2, 20_000))
             better = labels[name][one] > labels[name][other]
-            terms.append((rated[name].evidence[one[better]] - rated[name].evidence[other[better]], 1.0))
-        terms += [(prose["sound"].evidence - copy.evidence, 0.5) for kind, copy in prose.items() if kind != "sound"]
+            terms.append((rated[name].evidence[one[better]] - rated[name].evidence[other[better]], _RATED[name]))
+        terms += [(prose["sound"].evidence - copy.evidence, 0.2) for kind, copy in prose.items() if kind != "sound"]
         return _ranking_weights(terms, names, kept)
 
-    changes = {"as shipped": GENERAL_GROUPS, "every group": _CANDIDATES}
+    changes = {"as shipped": GENERAL_GROUPS, "links alone": ("links",), "every group": _CANDIDATES}
     for group in _CANDIDATES:
         toggled = tuple(other for other in _CANDIDATES if (other in GENERAL_GROUPS) != (other == group))
         changes[f"{'without' if group in GENERAL_GROUPS else 'with'} {group}"] = toggled
@@ -89,10 +91,11 @@ def _ranking_weights(terms: list[tuple[Values, float]], names: list[str], kept: 
 
     def loss(weights: Values) -> tuple[float, Values]:
         margins = scaled @ weights
-        value = shares @ np.logaddexp(0, -margins) + 0.02 * weights @ weights
-        return value, 0.04 * weights - (shares * expit(-margins)) @ scaled
+        value = shares @ np.logaddexp(0, -margins) + 0.005 * weights @ weights
+        return value, 0.01 * weights - (shares * expit(-margins)) @ scaled
 
-    bounds = [(None, 0 if names[index].split(".")[0] in _FAULT_GROUPS else None) for index in columns]
+    most = dict.fromkeys((name for name in names if name.split(".")[0] in _FAULT_GROUPS), 0.0) | _AT_MOST
+    bounds = [(None, most.get(names[index], np.inf) * step) for index, step in zip(columns, spread, strict=True)]
     weights = np.zeros(len(names))
     weights[columns] = minimize(loss, np.zeros(len(columns)), jac=True, bounds=bounds).x / spread
     return weights
@@ -108,13 +111,16 @@ def fast_formula(data: Path) -> Formula:
         rows = [evidence_of(Signs(document), _FAULT_GROUPS) for document in skimmed]
         tables[name] = np.array([[*row.values(), 1] for row in rows])
         values[name] = np.array([General().formula.value(Signs(document)) for document in sample.documents])
-    terms = [(tables[name], values[name]) for name in ("sound", *_RATED)]
-    terms += [(tables[kind] - tables["sound"], values[kind] - values["sound"]) for kind in prose if kind != "sound"]
+    terms = []
+    for name in samples:
+        both = np.column_stack([tables[name], values[name]])
+        if name in prose and name != "sound":
+            both -= np.column_stack([tables["sound"], values["sound"]])
+        # Each set counts alike but for the shuffles, since order is what the student sees most faintly.
+        terms.append(both * np.sqrt((3 if name == "shuffle" else 1) / len(both)))
     size = len(rows[0])
-    # Each set counts alike, and a little ridge keeps the rare faults' weights in bounds.
-    design = np.vstack([*(table / len(table) ** 0.5 for table, _ in terms), 0.02 * np.eye(size, size + 1)])
-    targets = np.concatenate([*(wanted / len(wanted) ** 0.5 for _, wanted in terms), np.zeros(size)])
-    weights = lsq_linear(design, targets, (-np.inf, [*[0] * size, np.inf]), method="bvls").x
+    system = np.vstack([*terms, 0.015 * np.eye(size, size + 2)])  # ridge keeps the rare faults' weights in bounds
+    weights = lsq_linear(system[:, :-1], system[:, -1], (-np.inf, [*[0] * size, np.inf]), method="bvls").x
     for name in ("sound", *_RATED):
         log.info("%s: Spearman with general %.3f", name, spearmanr(tables[name] @ weights, values[name]).statistic)
     return Formula(float(weights[-1]), named(list(rows[0]), weights))
