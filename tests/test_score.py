@@ -25,10 +25,15 @@ def test_the_foreign_sentence_is_the_weakest_link(essay, sound):
     assert rheme.score(sound).weak_links == ()
 
 
-def test_fast_puts_a_short_text_above_most_of_its_shuffles_and_itself_written_twice(sound):
-    document, rng, own = rheme.parse(sound), random.Random(0), rheme.score(sound, "fast").score
+def test_fast_puts_a_chain_of_shared_words_above_its_shuffles_and_itself_written_twice():
+    chain = (
+        "A storm closed the harbour at Whitby on Monday. The harbour wall gave way beside the old lighthouse. "
+        "That lighthouse was built in 1831 by an engineer called Francis Pickernell. Pickernell took its stone from a "
+        "quarry at Aislaby. The quarry is now a nature reserve, where rare orchids grow. These orchids flower in June."
+    )
+    document, rng, own = rheme.parse(chain), random.Random(0), rheme.score(chain, "fast").score
     shuffles = rheme.score_many([damage.shuffled_text(document, rng) for _ in range(100)], "fast")
-    assert sum(result.score < own for result in shuffles) > 65
+    assert sum(result.score < own for result in shuffles) > 85
     assert rheme.score(damage.written_twice(document), "fast").score < own / 2
 
 

@@ -48,21 +48,19 @@ class Journal:
     ) -> Iterator[Outcome]:
         """As `work(rows)`, with the kept results for as long as the rows are those of the run before."""
         rest, recalled = iter(rows), 0
-        if self.size:
-            with closing(self._store.execute("SELECT digest, result, cause FROM results ORDER BY rowid")) as kept:
-                for row in rest:
-                    if isinstance(row, Failure):
-                        yield row
-                        continue
-                    digest, result, cause = next(kept, (b"", "", ""))
-                    if digest != self._digest(row):
-                        rest = chain([row], rest)
-                        self._forget_from(row, recalled)
-                        break
-                    recalled, self.used = recalled + 1, True
-                    yield (
-                        row.failure(json.loads(cause)) if cause else (row, self._keeping.from_json(json.loads(result)))
-                    )
+        kept = self._store.execute("SELECT digest, result, cause FROM results ORDER BY rowid")
+        for row in rest if self.size else ():
+            if isinstance(row, Failure):
+                yield row
+                continue
+            digest, result, cause = next(kept, (b"", "", ""))
+            if digest != self._digest(row):
+                kept.close()
+                self._forget_from(row, recalled)
+                rest = chain([row], rest)
+                break
+            recalled, self.used = recalled + 1, True
+            yield row.failure(json.loads(cause)) if cause else (row, self._keeping.from_json(json.loads(result)))
         yield from self._recorded(rest, work)
 
     def _forget_from(self, row: Row, recalled: int) -> None:
