@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Annotated
 
@@ -108,17 +109,20 @@ def bare_seconds(network, texts):
                 (vectors,) = networks.run("pieces", ids=window.pieces)
                 calls.append(("words", {"vectors": vectors, "shapes": window.marks, "kept": np.array([1])}))
     networks.run(calls[0][0], **calls[0][1])
-    started = time.process_time()
+    started = time.thread_time()
     for name, inputs in calls:
         networks.run(name, **inputs)
-    return time.process_time() - started
+    return time.thread_time() - started
 
 
 def encoders(data, python):
     essays, table = [row["full_text"] for row in corpora.ellipse(data, "dev")], []
     for verb, count, networks in (("parse", 400, ["parser"]), ("score", 100, ["parser", "links"])):
-        cpu, rate, _ = ours([{"text": text} for text in essays[:count]], verb)
-        bare = sum(bare_seconds(network, essays[:count]) for network in networks)
+        # Both at once, since a shared machine's speed drifts by more than the difference between them.
+        with ThreadPoolExecutor(1) as pool:
+            command = pool.submit(ours, [{"text": text} for text in essays[:count]], verb)
+            bare = sum(bare_seconds(network, essays[:count]) for network in networks)
+            cpu, rate, _ = command.result()
         table.append([f"`{verb}`, {count} essays", cpu, f"{rate:,.0f}", bare, f"{cpu / bare:.2f}"])
     print_table(["Job", "CPU s", "Words a CPU-second", "Bare encoders, CPU s", "Ratio"], table)
 

@@ -30,7 +30,8 @@ def written(folder):
 def broken_off(folder, *arguments, after=150_000, how=signal.SIGKILL):
     for stale in folder.glob(".*.output.rheme-part"):
         stale.write_bytes(b"")
-    run = start(*arguments)
+    # A shell's background job ignores Ctrl-C, and would hand that on.
+    run = start(*arguments, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     wait_for(lambda: written(folder) > after)
     # A terminal sends Ctrl-C to the workers too, and a kill reaches the parent alone.
     (os.killpg if how == signal.SIGINT else os.kill)(run.pid, how)
