@@ -10,7 +10,6 @@ from urllib.parse import urlsplit
 
 from rheme.errors import RhemeError, UsageError
 from rheme.extras import needs_extra
-from rheme.formats.arrow import score_table
 from rheme.formats.records import LAYERS
 from rheme.formats.rows import Columns, Record, folded, rows_of
 from rheme.formats.scores import carried_name, scored
@@ -20,6 +19,8 @@ from rheme.parallel import in_order, parcels, unpacked, work_on_parcel
 with needs_extra("ray", "scoring on Ray"):
     import pyarrow
     import ray
+
+    from rheme.formats.arrow import score_table
 
 Result = TypeVar("Result")
 
