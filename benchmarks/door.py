@@ -36,9 +36,9 @@ def estimator(model, texts):
 
 
 @contextmanager
-def serving():
+def serving(*options):
     """The port of a server of our own."""
-    command = [sys.executable, "-m", "rheme", "serve", "--port", "0"]
+    command = [sys.executable, "-m", "rheme", "serve", "--port", "0", *options]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
             yield int(re.search(r":(\d+)/", process.stderr.readline())[1])

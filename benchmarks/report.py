@@ -5,7 +5,6 @@ python benchmarks/report.py picture
 """
 
 import argparse
-import re
 import shutil
 import subprocess
 import tempfile
@@ -19,6 +18,7 @@ from statistics import median
 
 import httpx
 from corpus import RHEME, print_table
+from door import serving
 from playwright.sync_api import sync_playwright
 
 from rheme.formats.inputs import read_inputs
@@ -92,27 +92,23 @@ def time_report(documents):
 
 
 def time_server(texts):
-    command = [RHEME, "serve", "--port", "0", "--jobs", "2"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server, ThreadPoolExecutor(1) as pool:
-        try:
-            client = httpx.Client(base_url=re.search(r"http\S+", server.stderr.readline())[0], timeout=None)
+    with serving("--jobs", "2") as port, ThreadPoolExecutor(1) as pool:
+        client = httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=None)
 
-            def report(text):
-                client.post("/api/report", json={"text": text}).raise_for_status()
+        def report(text):
+            client.post("/api/report", json={"text": text}).raise_for_status()
 
-            def latencies():
-                page = median(seconds(lambda: client.get("/")) for _ in range(5))
-                return [1000 * page, f"{median(seconds(lambda: report(texts[0])) for _ in range(3)):.2f}"]
+        def latencies():
+            page = median(seconds(lambda: client.get("/")) for _ in range(5))
+            return [1000 * page, f"{median(seconds(lambda: report(texts[0])) for _ in range(3)):.2f}"]
 
-            report(texts[0])
-            rows = [["idle", *latencies()]]
-            long = pool.submit(report, "\n\n".join(texts))
-            time.sleep(0.5)
-            rows.append(["during a long text", *latencies()])
-            assert not long.done(), "the long text ended before the measuring did"
-            long.result()
-        finally:
-            server.terminate()
+        report(texts[0])
+        rows = [["idle", *latencies()]]
+        long = pool.submit(report, "\n\n".join(texts))
+        time.sleep(0.5)
+        rows.append(["during a long text", *latencies()])
+        assert not long.done(), "the long text ended before the measuring did"
+        long.result()
     print_table(["server", "the page, ms", f"a report on {len(texts[0].split())} words, s"], rows)
 
 

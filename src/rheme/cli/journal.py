@@ -39,7 +39,7 @@ class Journal:
 
     def __init__(self, store: sqlite3.Connection, keeping: Keeping) -> None:
         self._store, self._keeping = store, keeping
-        self._maker = keeping.maker()
+        self._maker = _digest(keeping.maker())
         self.size: int = store.execute("SELECT COALESCE(MAX(rowid), 0) FROM results").fetchone()[0]
         self.used = False
 
@@ -98,11 +98,11 @@ class Journal:
 
     def _digest(self, row: Row) -> bytes:
         """Of the maker, and then of the text with its id and the layers that it came with."""
-        return _digest(self._maker) + _digest(repr(vars(row.document)))
+        return self._maker + _digest(repr(vars(row.document)))
 
     def _same_maker(self) -> bool:
         (first,) = self._store.execute("SELECT digest FROM results WHERE rowid = 1").fetchone()
-        return bool(first.startswith(_digest(self._maker)))
+        return bool(first.startswith(self._maker))
 
 
 @contextmanager

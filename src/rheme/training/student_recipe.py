@@ -12,7 +12,7 @@ from rheme.analysis.networks import SHIPPED, OnnxNetworks, softmax
 from rheme.training import link_recipe
 from rheme.training.loop import Schedule, train
 from rheme.training.student_network import StudentNetwork
-from rheme.training.syllabus import Example, Syllabus, exam, judge
+from rheme.training.syllabus import Example, judge, syllabus_and_exam
 
 BASE = link_recipe.BASE
 STEPS = 20_000
@@ -27,8 +27,7 @@ build = StudentNetwork
 def fit(
     network: StudentNetwork, tokenizer: Tokenizer, data: Path, folder: Path, schedule: Schedule, commercial: bool
 ) -> StudentNetwork:
-    syllabus, dev = (Syllabus(data, split, tokenizer, commercial) for split in ("train", "dev"))
-    syllabus.add_stand_ins(schedule, folder)
+    syllabus, check = syllabus_and_exam(tokenizer, data, folder, schedule, commercial)
     teacher = OnnxNetworks(SHIPPED / "links")
 
     @cache
@@ -47,4 +46,4 @@ def fit(
             return {"teacher": functional.cross_entropy(*judge(network, batch))}
         return {"lessons": functional.cross_entropy(*judge(network, syllabus.batch(rng)))}
 
-    return train(network, [(list(network.parameters()), 1.5e-3)], losses, exam(dev), schedule, folder)
+    return train(network, [(list(network.parameters()), 1.5e-3)], losses, check, schedule, folder)

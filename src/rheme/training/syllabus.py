@@ -33,6 +33,7 @@ _SHARES = {
 }
 
 Example = tuple[LinkWindow, list[list[float]]]
+Exam = Callable[[LinkNetwork | StudentNetwork], dict[str, float]]
 
 
 class Syllabus:
@@ -55,10 +56,6 @@ class Syllabus:
         rng = random.Random(0)
         self.sample = [rng.choice(texts) for texts in rng.choices(self.sources, list(_SHARES.values()), k=5000)]
         self.stand_ins: list[Continuation] = []
-
-    def add_stand_ins(self, schedule: Schedule, folder: Path) -> None:
-        batches = min(25, schedule.steps // 128)
-        self.stand_ins = continuations(self.sample, batches, schedule.seed, folder / "stand-ins.json")
 
     def lesson(self, rng: random.Random) -> Lesson:
         if self.stand_ins and rng.random() < 0.12:
@@ -91,7 +88,16 @@ def judge(network: LinkNetwork | StudentNetwork, examples: Sequence[Example]) ->
     return logits[labelled].float(), targets[labelled]
 
 
-def exam(dev: Syllabus) -> Callable[[LinkNetwork | StudentNetwork], dict[str, float]]:
+def syllabus_and_exam(
+    tokenizer: Tokenizer, data: Path, folder: Path, schedule: Schedule, commercial: bool
+) -> tuple[Syllabus, Exam]:
+    syllabus, dev = (Syllabus(data, split, tokenizer, commercial) for split in ("train", "dev"))
+    batches = min(25, schedule.steps // 128)
+    syllabus.stand_ins = continuations(syllabus.sample, batches, schedule.seed, folder / "stand-ins.json")
+    return syllabus, _exam(dev)
+
+
+def _exam(dev: Syllabus) -> Exam:
     """The loss on fixed lessons, and for each fault the area under the ROC curve against sound links."""
     batches = [dev.batch(random.Random(seed)) for seed in range(24)]
 
