@@ -94,6 +94,8 @@ class OnnxNetworks:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
+        if self.settings.get("fused"):
+            options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         with self._loading:
             if name not in self._sessions:
                 path = str(self.folder / f"{name}.onnx")

@@ -101,20 +101,14 @@ def _quantise(path: Path, in_float: re.Pattern[str]) -> None:
 
 
 def _tidy(draft: Path, path: Path) -> None:
-    """Merge the arithmetic on shapes, which every start would otherwise do again.
-
-    Constants stay unfolded, since the position tables would double the file.
-    """
+    """Fold and fuse what every start would otherwise. No fusion at this level depends on the processor."""
     options = onnxruntime.SessionOptions()
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
     options.optimized_model_filepath, options.log_severity_level = str(path), 3
-    onnxruntime.InferenceSession(draft, options, disabled_optimizers=["ConstantFolding", "MatMulAddFusion"])
+    # Folding would widen the int8 tables, and some releases run a fused Add and LayerNormalization ten times as slowly.
+    spared = ["ConstantFolding", "MatMulAddFusion", "SkipLayerNormFusion"]
+    onnxruntime.InferenceSession(draft, options, providers=["CPUExecutionProvider"], disabled_optimizers=spared)
     model = onnx.load(path)
-    # ONNX Runtime fuses Add and LayerNormalization into an operator that some releases run ten times as slowly.
-    normalised = {node.input[0] for node in model.graph.node if node.op_type == "LayerNormalization"}
-    for node in model.graph.node:
-        if node.op_type == "Add" and node.output[0] in normalised:
-            node.op_type = "Sum"
     used = {node.domain for node in model.graph.node}
     opsets = [opset for opset in model.opset_import if opset.domain in used]
     del model.opset_import[:], model.graph.value_info[:]

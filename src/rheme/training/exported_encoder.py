@@ -1,4 +1,9 @@
-"""The encoder as it ships: for one unpadded window, in the fewest operations."""
+"""The encoder as it ships: for one unpadded window, in the fewest operations.
+
+Rounding to int8 turns a difference in the last bit of a float into one of 0.02 in a score. So it does without
+LayerNormalization, whose last bits differ between releases of ONNX Runtime, and Softmax, whose last bits differ
+between AVX2 and AVX-512.
+"""
 
 from collections.abc import Callable
 
@@ -14,12 +19,24 @@ RANK = 16
 """Position tables are smooth, so this many of a head's 64 dimensions give nearly all of their product."""
 
 
+class _Norm(nn.Module):
+    """In a form that ONNX Runtime does not fuse again."""
+
+    def __init__(self, norm: nn.LayerNorm) -> None:
+        super().__init__()
+        self.weight, self.bias, self.eps = norm.weight, norm.bias, norm.eps
+
+    def forward(self, states: Tensor) -> Tensor:
+        centred = states - states.mean(-1, keepdim=True)
+        inverse = ((centred * centred).mean(-1, keepdim=True) + self.eps).sqrt().reciprocal()
+        return centred * inverse * self.weight + self.bias
+
+
 class _Positions(nn.Module):
     """Scores by place of [heads, L, HEAD] vectors against one table, whose factors suit vectors like those seen."""
 
     basis: Tensor
     codes: Tensor
-    scales: Tensor
 
     def __init__(self, table: Tensor, moment: Tensor) -> None:
         super().__init__()
@@ -30,24 +47,23 @@ class _Positions(nn.Module):
         factor = torch.linalg.svd(root.mT @ table * weights, full_matrices=False).Vh[:, :RANK]
         codes, scales = in_eight_bits((factor / weights).flatten(0, 1))
         stored = (codes * scales).view(factor.shape)
-        self.register_buffer("basis", (table * weights) @ torch.linalg.pinv(stored * weights))
+        basis = (table * weights) @ torch.linalg.pinv(stored * weights)
+        self.register_buffer("basis", basis * scales.view(len(table), 1, RANK))
         self.register_buffer("codes", codes.view(factor.shape))
-        self.register_buffer("scales", scales.view(len(table), RANK, 1))
 
     def forward(self, vectors: Tensor, length: int, band: slice, shift: slice) -> Tensor:
         """The slices are those of `by_place`."""
-        # The exporter cannot fold a clamp, so the file keeps eight bits, and ONNX Runtime widens them as it loads.
-        table, heads = self.codes.clamp(-127, 127).float() * self.scales, len(self.codes)
-        scores = ((vectors @ self.basis) @ table[..., band]).view(heads, -1)
+        heads = len(self.codes)
+        scores = ((vectors @ self.basis) @ self.codes[..., band].float()).view(heads, -1)
         return scores[:, shift].view(heads, length, -1)[..., :length]
 
 
 class _ExportedLayer(nn.Module):
     def __init__(self, layer: Layer, positions: Tensor, seen: dict[nn.Module, Activations], int8: bool) -> None:
         super().__init__()
-        self.heads, self.mix_norm, self.down_norm = layer.heads, layer.mix_norm, layer.down_norm
+        self.heads, self.mix_norm, self.down_norm = layer.heads, _Norm(layer.mix_norm), _Norm(layer.down_norm)
         parts = (layer.qkv, layer.mix, layer.up, layer.down)
-        self.qkv, self.mix, self.up, self.down = (EvenLinear(x, seen[x], int8, x is layer.down) for x in parts)
+        self.qkv, self.mix, self.up, self.down = (EvenLinear(x, seen[x], int8) for x in parts)
         queries, keys, _ = layer.qkv.weight.view(3, layer.heads, HEAD, -1).unbind()
         position_queries, position_keys = layer.position_tables(positions)
         self.by_query = _Positions(position_keys, queries @ seen[layer.qkv].moment @ queries.mT)
@@ -57,7 +73,9 @@ class _ExportedLayer(nn.Module):
         query, key, value = self.qkv(states).view(-1, 3 * self.heads, HEAD).transpose(0, 1).split(self.heads)
         scores = query @ key.transpose(1, 2) * SCALE + self.by_query(query, length, band, shift)
         scores = scores + self.by_key(key, length, band, shift).transpose(1, 2)
-        mixed = (scores.softmax(2) @ value).transpose(0, 1).reshape(-1, self.heads * HEAD)
+        weights = scores.exp()  # they lie within about 30 of zero, and overflow at 88
+        mixed = weights @ value * weights.sum(2, keepdim=True).reciprocal()
+        mixed = mixed.transpose(0, 1).reshape(-1, self.heads * HEAD)
         states = self.mix_norm(states + self.mix(mixed))
         result: Tensor = self.down_norm(states + self.down(functional.gelu(self.up(states))))
         return result
@@ -82,7 +100,7 @@ class ExportedEncoder(nn.Module):
             positions = encoder.position_norm(encoder.positions)[encoder.rows]
             layers = (layer for layer in encoder.layers if isinstance(layer, Layer))
             self.layers = nn.ModuleList(_ExportedLayer(layer, positions, seen, int8) for layer in layers)
-        self.norm, self.longest = encoder.norm, len(positions) // 2
+        self.norm, self.longest = _Norm(encoder.norm), len(positions) // 2
 
     def forward(self, vectors: Tensor, windows: None = None) -> Tensor:
         """[1, L, width] to the same."""

@@ -1,9 +1,8 @@
 """A linear layer made ready for int8.
 
-Dynamic quantisation gives a whole input one scale, and a few channels and pieces are fifty times the rest. Coarse
-rounding also turns the last-bit differences between processors and runtimes into different scores. So each channel is
-divided by a power of its peak, which its weights take up (Xiao et al. 2023, SmoothQuant), and each row by its own size.
-Then each weight is rounded in turn, and those still to come make up for its error (Frantar et al. 2023, GPTQ).
+Dynamic quantisation gives a whole input one scale, and a few channels are fifty times the rest. So each channel is
+divided by a power of its peak, which its weights take up (Xiao et al. 2023, SmoothQuant). Then each weight is rounded
+in turn, and those still to come make up for its error (Frantar et al. 2023, GPTQ).
 """
 
 from typing import NamedTuple
@@ -33,20 +32,16 @@ class EvenLinear(nn.Module):
 
     shrink: Tensor
 
-    def __init__(self, linear: nn.Linear, seen: Activations, int8: bool, after_gelu: bool = False) -> None:
+    def __init__(self, linear: nn.Linear, seen: Activations, int8: bool) -> None:
         super().__init__()
         sizes = seen.peaks.clamp(min=float(seen.peaks.median()) / 2 + 1e-6) ** _POWER
         weights = linear.weight * sizes
         weights = rounded(weights, seen.moment / sizes / sizes[:, None]) if int8 else weights
         self.weight, self.bias = nn.Parameter(weights.T.contiguous()), linear.bias
         self.register_buffer("shrink", 1 / sizes)
-        self.after_gelu = after_gelu
 
     def forward(self, inputs: Tensor) -> Tensor:
-        even = inputs * self.shrink
-        # GELU is never far below zero.
-        sizes = (even if self.after_gelu else even.abs()).amax(-1, keepdim=True) + 0.25
-        return ((even * sizes.reciprocal()) @ self.weight) * sizes + self.bias
+        return (inputs * self.shrink) @ self.weight + self.bias
 
 
 def rounded(weights: Tensor, moment: Tensor) -> Tensor:

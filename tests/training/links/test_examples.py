@@ -1,5 +1,6 @@
 import random
 import re
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
@@ -10,7 +11,8 @@ from hypothesis import strategies as st
 from rheme.analysis.links.inputs import Role
 from rheme.training.links.batches import encoded, packed
 from rheme.training.links.corruptions import corrupted, flipped
-from rheme.training.links.examples import draw_example, with_edits
+from rheme.training.links.examples import Example, draw_example, with_edits
+from rheme.training.links.lessons import EVERYTHING
 from rheme.training.links.lines import SOUND, Line, labelled
 
 MISPLACED, GAP = {"follows": 0.0, "misplaced": 1.0}, {"follows": 0.0, "gap": 1.0}
@@ -38,7 +40,7 @@ def test_the_sentence_that_resumes_after_a_foreign_one_is_sound():
 
 @given(seeds)
 def test_two_sound_sentences_in_a_row_were_neighbours_in_their_text(link_corpus, rng):
-    for before, here in pairwise(labelled(corrupted(link_corpus, 0, True, rng), True)):
+    for before, here in pairwise(labelled(corrupted(link_corpus, 0, True, EVERYTHING, rng), True)):
         if before.target == here.target == SOUND:
             first, second = (re.search(r"told (\w+) .* (\d+)", line.sentence) for line in (before, here))
             assert (second[1], int(second[2])) == (first[1], int(first[2]) + 1)
@@ -46,7 +48,7 @@ def test_two_sound_sentences_in_a_row_were_neighbours_in_their_text(link_corpus,
 
 @given(seeds)
 def test_targets_are_shares_and_point_only_backwards(link_corpus, rng):
-    example = draw_example(link_corpus, 0.2, rng)
+    example = draw_example(link_corpus, EVERYTHING, rng)
     for at, (line, other) in enumerate(zip(example.lines, example.others(), strict=True)):
         assert line.target is None or sum(line.target.values()) == pytest.approx(1)
         assert other < at
@@ -62,6 +64,24 @@ def test_a_planted_edit_labels_its_own_line_and_a_deletion_the_next(link_corpus)
     assert [max(line.target, key=line.target.get) for line in deleted] == ["follows", "follows", "gap", "follows"]
 
 
+def test_places_are_taught_only_where_something_was_moved():
+    moved = [Line("", 3), Line("", None, origin=7), Line("", None), Line("", 4)]
+    assert Example(moved, True).places() == [3, 7, -1, 4]
+    assert Example([moved[0], moved[2], moved[3]], True).places() == [-1] * 3
+
+
+@given(seeds)
+def test_only_steps_that_were_moved_are_out_of_order(link_corpus, rng):
+    numbered = rng.choice(link_corpus.lists)
+    only = EVERYTHING._replace(planted=0, sources={"steps": 1})
+    lines = draw_example(replace(link_corpus, lists=[numbered]), only, rng).lines
+    written = [sentence for sentence, _ in numbered.lines]
+    shown = [line.sentence for line in lines if line.sentence in written and line.role is not Role.PROMPT]
+    if len(shown) == len(written) and all(line.role not in (Role.PROMPT, Role.RECALLED) for line in lines):
+        faulty = any((line.target or {}).get("misplaced") for line in lines)
+        assert faulty == (numbered.ordered and shown != written) or Role.ITEM in {line.role for line in lines}
+
+
 def test_a_flip_denies_or_undoes_a_denial():
     assert flipped("It is late.", set(), {}, random.Random(0)) == "It is not late."
     assert flipped("It isn't late.", set(), {}, random.Random(0)) == "It is late."
@@ -70,7 +90,7 @@ def test_a_flip_denies_or_undoes_a_denial():
 
 @given(seeds)
 def test_packing_keeps_each_windows_pooling_and_targets(link_corpus, word_tokenizer, rng):
-    examples = [encoded(draw_example(link_corpus, 0.2, rng), word_tokenizer) for _ in range(4)]
+    examples = [encoded(draw_example(link_corpus, EVERYTHING, rng), word_tokenizer) for _ in range(4)]
     batch, places = packed(examples, 4)
     pooling = batch.pooling().unflatten(1, (-1, 3))
     for number, (example, (row, sentences)) in enumerate(zip(examples, places, strict=True), 1):

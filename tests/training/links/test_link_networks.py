@@ -3,6 +3,8 @@
 import random
 
 import numpy as np
+import onnx
+import onnxruntime
 import pytest
 import torch
 from transformers import DebertaV2Config, DebertaV2Model
@@ -17,7 +19,10 @@ from rheme.training.links.batches import ENDS, WINDOW, Encoded, encoded, packed
 from rheme.training.links.examples import draw_example
 from rheme.training.links.export import export_fast, export_links
 from rheme.training.links.fast_network import FastNetwork
-from rheme.training.links.network import LinkNetwork
+from rheme.training.links.lessons import ORDER
+from rheme.training.links.losses import OrderLoss
+from rheme.training.links.network import LinkNetwork, Verdicts
+from rheme.training.links.topics import FORM, TOPIC
 from rheme.training.rounding import STEPS, rounded
 
 WINDOWS = [
@@ -35,7 +40,7 @@ def toy_base(width=128):
 
 
 def verdicts(network, windows):
-    examples = [Encoded(w, [[0.0] * 10] * (n := w.homes.max() + 1), [-1] * n, [True] * n) for w in windows]
+    examples = [Encoded(w, [[0.0] * 10] * (n := w.homes.max() + 1), [-1] * n, [True] * n, [-1] * n) for w in windows]
     batch, places = packed(examples, 1)
     with torch.no_grad():
         if isinstance(network, FastNetwork):
@@ -63,7 +68,7 @@ def test_each_exported_window_gets_what_it_got_packed_with_others(tmp_path, monk
     monkeypatch.setattr(exported_encoder, "RANK", 64)  # random positions are not smooth
     monkeypatch.setattr("rheme.training.export._FEWEST_WEIGHTS", 10_000)
     base = toy_base()
-    network = (FastNetwork(base.table) if kind == "fast" else LinkNetwork(base)).eval()
+    network = (FastNetwork(base.table[:, : TOPIC + FORM]) if kind == "fast" else LinkNetwork(base)).eval()
     if kind == "fast":
         export_fast(network, WINDOWS[0], tmp_path)
     else:
@@ -73,6 +78,34 @@ def test_each_exported_window_gets_what_it_got_packed_with_others(tmp_path, monk
         signals = {"marks": window.marks, "roles": window.roles, "pooling": window.pooling()}
         found = OnnxNetworks(tmp_path).run("links", **inputs, **signals)[0]
         assert np.linalg.norm(found - wanted) < tolerance * np.linalg.norm(wanted)
+
+
+def test_the_exported_encoder_has_no_operator_whose_last_bits_vary(tmp_path):
+    export_links(LinkNetwork(toy_base()).eval(), WINDOWS, tmp_path, True)
+    options = onnxruntime.SessionOptions()
+    options.optimized_model_filepath, options.log_severity_level = str(tmp_path / "fused.onnx"), 3
+    onnxruntime.InferenceSession(tmp_path / "links.onnx", options)
+    operators = {node.op_type for node in onnx.load(tmp_path / "fused.onnx").graph.node}
+    assert "Exp" in operators
+    assert not [name for name in operators if "Softmax" in name or "Norm" in name]
+
+
+def test_the_order_loss_is_that_of_each_predecessor_and_each_pair_counted_by_hand():
+    torch.manual_seed(0)
+    places = [[5, -1, 2, 9], [1, 0]]
+    windows = [link_window([[7]] * len(own), [0] * len(own), None, ENDS) for own in places]
+    examples = [
+        Encoded(window, [[0.0] * 10] * len(own), [-1] * len(own), [True] * len(own), own)
+        for window, own in zip(windows, places, strict=True)
+    ]
+    batch, loss, vectors = packed(examples, 1)[0], OrderLoss(8), 9 * torch.randn(1, 32, 8)
+    centred = vectors[0] - torch.stack([vectors[0, own].mean(0) for own in [[0, 2, 3]] * 4 + [[4, 5]] * 28])
+    needs, offers, early, late = loss.views(torch.layer_norm(centred, [8])).chunk(4, 1)
+    pointed = [(0, [0, 2, 3], 2), (2, [0, 2, 3], 2), (3, [0, 2, 3], 0), (4, [4, 5], 5), (5, [4, 5], 5)]
+    pointing = [-(offers[among] @ needs[own] / 8).log_softmax(0)[among.index(to)] for own, among, to in pointed]
+    pairs = [(late[b] @ early[a] - late[a] @ early[b]) / 8 for a, b in ((2, 0), (2, 3), (0, 3), (5, 4))]
+    wanted = torch.stack(pointing).mean() - torch.stack(pairs).sigmoid().log().mean()
+    torch.testing.assert_close(loss(Verdicts(None, vectors, None), batch), wanted)
 
 
 def test_rounding_in_turn_keeps_the_grid_and_errs_less_than_plain_rounding():
@@ -89,7 +122,9 @@ def test_the_students_learn_a_teachers_verdicts(link_corpus, word_tokenizer, tmp
     teacher = LinkNetwork(toy_base(64))
     teacher.head.kinds.bias.data[7] = 9
     run = recipe.Recipe(link_corpus, word_tokenizer, lambda read: {}, tmp_path, steps=20)
-    students = run.from_teacher(recipe.Students(toy_base(), 64), teacher, recipe.STUDENTS._replace(rows=1, length=150))
-    window = encoded(draw_example(link_corpus, 0, random.Random(0)), word_tokenizer).window
+    students = run.from_teacher(
+        recipe.Students(toy_base(), toy_base().table, 64), teacher, recipe.STUDENTS._replace(rows=1, length=150)
+    )
+    window = encoded(draw_example(link_corpus, ORDER, random.Random(0)), word_tokenizer).window
     for network in (students.links, students.fast):
         assert set(verdicts(network, [window])[0].argmax(1)) == {7}

@@ -45,6 +45,8 @@ class LinkSettings:
     """The folder of the tokenizer and the piece table, if it shares them."""
     own_table: bool = True
     """Whether it takes the pieces themselves, and not their vectors from the shared table."""
+    fused: bool = False
+    """Whether its graph is run as it stands, which starts sooner and is the same in every release of the runtime."""
 
     @property
     def sees_lists(self) -> bool:

@@ -15,6 +15,7 @@ from rheme.analysis.links.inputs import LinkWindow, Role, link_window
 from rheme.document import LINK_KINDS
 from rheme.training.links.corpus import Corpus
 from rheme.training.links.examples import Example, draw_example, retyped
+from rheme.training.links.lessons import Lessons
 
 WINDOW, LONGEST_SENTENCE, MOST_SENTENCES = 320, 128, 32
 ENDS = (1, 2)  # DeBERTa's [CLS] and [SEP]
@@ -26,6 +27,7 @@ class Encoded(NamedTuple):
     others: list[int]
     judged: list[bool]
     """Whether a sentence has enough before it for a teacher's verdict to mean anything."""
+    places: list[int]
 
 
 class Batch(NamedTuple):
@@ -40,6 +42,7 @@ class Batch(NamedTuple):
     others: Tensor
     judged: Tensor
     sentence_windows: Tensor
+    places: Tensor
 
     def to(self, device: torch.device) -> "Batch":
         return Batch(*(part.to(device, non_blocking=True) for part in self))
@@ -69,6 +72,7 @@ def encoded(example: Example, tokenizer: Tokenizer, rng: random.Random | None = 
         ],
         example.others()[: len(lines)],
         judged,
+        example.places()[: len(lines)],
     )
 
 
@@ -79,10 +83,10 @@ def packed(
     by_piece = np.zeros((5, rows, length), dtype=np.int64)
     by_piece[3] = -1
     targets = np.zeros((rows, MOST_SENTENCES, len(LINK_KINDS)), dtype=np.float32)
-    by_sentence = np.zeros((3, rows, MOST_SENTENCES), dtype=np.int64)
-    by_sentence[0] = -1
+    by_sentence = np.zeros((4, rows, MOST_SENTENCES), dtype=np.int64)
+    by_sentence[[0, 3]] = -1
     used, places = np.zeros((2, rows), dtype=int), []
-    for number, (window, its_targets, others, judged) in enumerate(examples, 1):
+    for number, (window, its_targets, others, judged, its_places) in enumerate(examples, 1):
         fits = (used[0] + len(window.pieces) <= length) & (used[1] + len(judged) <= MOST_SENTENCES)
         if not fits.any():
             if not (misses := misses - 1):
@@ -95,24 +99,22 @@ def packed(
         sentences = slice(first, used[1, row])
         targets[row, sentences] = its_targets
         by_sentence[:, row, sentences] = np.array(
-            [[at + first * (at >= 0) for at in others], judged, numbers[: len(judged)]]
+            [[at + first * (at >= 0) for at in others], judged, numbers[: len(judged)], its_places]
         )
         places.append((row, sentences))
     return Batch(*map(torch.from_numpy, [*by_piece, targets, *by_sentence])), places
 
 
 class Batches(Dataset[Batch]):
-    """The batch for a seed and a share of planted examples."""
+    """The batch for a seed and a mix of lessons."""
 
-    def __init__(
-        self, corpus: Corpus, tokenizer: Tokenizer, rows: int, length: int = WINDOW, blatant: bool = False
-    ) -> None:
-        self.corpus, self.tokenizer, self.rows, self.length, self.blatant = corpus, tokenizer, rows, length, blatant
+    def __init__(self, corpus: Corpus, tokenizer: Tokenizer, rows: int, length: int = WINDOW) -> None:
+        self.corpus, self.tokenizer, self.rows, self.length = corpus, tokenizer, rows, length
 
-    def __getitem__(self, key: tuple[str, float]) -> Batch:
-        seed, planted = key
-        return packed(self._examples(planted, random.Random(seed)), self.rows, self.length)[0]
+    def __getitem__(self, key: tuple[str, Lessons]) -> Batch:
+        seed, lessons = key
+        return packed(self._examples(lessons, random.Random(seed)), self.rows, self.length)[0]
 
-    def _examples(self, planted: float, rng: random.Random) -> Iterator[Encoded]:
+    def _examples(self, lessons: Lessons, rng: random.Random) -> Iterator[Encoded]:
         while True:
-            yield encoded(draw_example(self.corpus, planted, rng, self.blatant), self.tokenizer, rng, self.length)
+            yield encoded(draw_example(self.corpus, lessons, rng), self.tokenizer, rng, self.length)

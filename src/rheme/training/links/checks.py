@@ -19,18 +19,20 @@ from rheme.training.formulas.samples import spearman_within
 from rheme.training.links.batches import Batch, Batches, encoded, packed
 from rheme.training.links.corpus import Corpus
 from rheme.training.links.examples import Example, with_edits
+from rheme.training.links.lessons import EVERYTHING
 from rheme.training.links.lines import Line
 
 Reader = Callable[[Batch], dict[str, Tensor]]
 """A batch to the logits of each network."""
 
 _ROWS = 32
+_PROSE = EVERYTHING._replace(planted=0.0)
 
 
 class Checks:
     def __init__(self, dev: Corpus, data: Path, tokenizer: Tokenizer, most: int | None = None) -> None:
         self._tokenizer = tokenizer
-        self._damaged = [Batches(dev, tokenizer, _ROWS)[f"dev/{number}", 0.0] for number in range(most or 16)]
+        self._damaged = [Batches(dev, tokenizer, _ROWS)[f"dev/{number}", _PROSE] for number in range(most or 16)]
         cases = [(planted, edit) for planted in dev.planted[: most and 10 * most] for edit in planted.edits]
         self._edits = [edit for _, edit in cases]
         self._planted = self._packed([with_edits(dev, planted, [edit]) for planted, edit in cases])

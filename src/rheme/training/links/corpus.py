@@ -28,7 +28,8 @@ _BOOST = {
     "assistant_models": 1.4, "wikipedia_openings": 1.2, "chekhov": 0.7, "speeches": 0.7, "answers_health": 0.7,
     "books_nonfiction": 0.6, "papers": 0.6,
 }  # fmt: skip
-_BLOCK = 12_000  # sentences, among which twins are sought
+_OWN = Path(__file__).with_name("written")  # model-written where the network failed
+_BLOCK = 4000  # sentences, among which twins are sought
 _MARKER = re.compile(r"(?:(?P<HEADING>#+|(?=\*\*[^*]+\*\*$))|(?P<ITEM>[*\-•] )|(?P<STEP>\d+[.)] ))? *")
 
 
@@ -46,6 +47,14 @@ class Planted(NamedTuple):
     text: int
     roles: list[Role]
     edits: list[Edit]
+
+
+class NumberedList(NamedTuple):
+    """A model-written text around one."""
+
+    lines: list[tuple[str, Role]]
+    ordered: bool
+    """Whether its items are steps, which work in one order only."""
 
 
 class Pair(NamedTuple):
@@ -82,6 +91,7 @@ class Corpus:
     planted: list[Planted] = field(default_factory=list)
     pairs: list[Pair] = field(default_factory=list)
     continuations: list[Continuation] = field(default_factory=list)
+    lists: list[NumberedList] = field(default_factory=list)
 
     def draw(self, rng: random.Random) -> int:
         return rng.choices(range(len(self.texts)), cum_weights=self.cumulative)[0]
@@ -121,7 +131,9 @@ def read_corpus(data: Path, split: str, tokenizer: Tokenizer, table: Tensor) -> 
         for place, sentence in enumerate(text[:-2])
         if sentence.endswith("?") and sentence.count(" ") > 3 and not text[place + 1].endswith(("?", '"'))
     ]
-    _add_planted(corpus, [row for row in json_rows(data / "written/planted.jsonl") if row["split"] == split])
+    rows = [*json_rows(data / "written/planted.jsonl"), *json_rows(_OWN / "planted.jsonl")]
+    _add_planted(corpus, [row for row in rows if row["split"] == split])
+    corpus.lists = numbered_lists() if split == "train" else []
     for one, other in map(str.split, (data / "pairs/antonyms.tsv").read_text(encoding="utf-8").splitlines()):
         corpus.antonyms.setdefault(one, []).append(other)
         corpus.antonyms.setdefault(other, []).append(one)
@@ -137,6 +149,14 @@ def read_corpus(data: Path, split: str, tokenizer: Tokenizer, table: Tensor) -> 
     random.Random(0).shuffle(pairs)
     _add_twins(corpus, pairs, tokenizer, table - table.mean(0))
     return corpus
+
+
+def numbered_lists() -> list[NumberedList]:
+    return [
+        NumberedList([_without_markdown(line) for line in text.splitlines()], name == "steps")
+        for name in ("steps", "lists")
+        for text in (_OWN / f"{name}.txt").read_text(encoding="utf-8").strip().split("\n\n")
+    ]
 
 
 def _without_markdown(line: str) -> tuple[str, Role]:

@@ -7,16 +7,9 @@ from itertools import pairwise
 
 from rheme.text.damage import garble, near_repeat, same_connective, swap_reference, wrong_connective
 from rheme.training.links.corpus import Corpus
+from rheme.training.links.lessons import Lessons
 from rheme.training.links.lines import SOUND, Line
 
-_ORDERS = {"sound": 24, "shuffle": 8, "blocks": 3, "paragraphs": 2, "reverse": 1, "extract": 15, "edit": 47}
-_EDITS = {
-    "move": 2.8, "drop": 2.5, "jump": 0.8, "stray": 1.5, "foreign": 1.3, "twin": 2.2, "twin_instead": 1.0,
-    "new_text": 0.6, "foreign_opening": 0.4, "repeat": 3.0, "loop": 0.2, "garbled": 2.2, "salad": 0.15,
-    "cut_short": 0.6, "connective": 1.5, "reference": 2.0, "flip": 1.8, "flipped_repeat": 1.0, "second_mention": 2.0,
-}  # fmt: skip
-_BLATANT_ORDERS = {"sound": 30, "shuffle": 42, "edit": 28}
-_BLATANT_EDITS = {"foreign": 4.0, "repeat": 3.0, "salad": 1.0, "garbled": 1.0, "cut_short": 0.5, "loop": 0.3}
 _OPPOSED = {
     " because ": " although ", " although ": " because ", " even though ": " because ", ", but ": ", so ",
     ", so ": ", but ", " unless ": " if ", " because of ": " despite ", " despite ": " because of ",
@@ -34,9 +27,9 @@ _COUNTS = ("two", "three", "four", "five", "six", "seven", "eight", "ten")
 _NAME_OR_NUMBER = re.compile(rf"(?<=[a-z,] )[A-Z][a-z]{{2,}}\b|\b\d{{2,}}\b|\b(?:{'|'.join(_COUNTS)})\b")
 
 
-def corrupted(corpus: Corpus, index: int, opens: bool, rng: random.Random, blatant: bool = False) -> list[Line]:
-    """Some sentences of a text. Those offered as its opening mostly are. `blatant` damage shows in the words alone."""
-    orders, kinds = (_BLATANT_ORDERS, _BLATANT_EDITS) if blatant else (_ORDERS, _EDITS)
+def corrupted(corpus: Corpus, index: int, opens: bool, lessons: Lessons, rng: random.Random) -> list[Line]:
+    """Some sentences of a text. Those offered as its opening mostly are."""
+    orders, kinds = lessons.orders, lessons.edits
     text = corpus.texts[index]
     lengths = rng.choices([(2, 5), (5, 10), (10, 18)], [4, 4, 2] if opens else [1, 4, 5])[0]
     count = min(len(text), rng.randint(*lengths))

@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from rheme.analysis.links.inputs import Role
 from rheme.text.damage import misspelt, same_connective
-from rheme.training.links.corpus import Corpus, Edit, Planted
+from rheme.training.links.corpus import Corpus, Edit, NumberedList, Planted
 from rheme.training.links.corruptions import corrupted, unrelated
 from rheme.training.links.forms import as_letter, as_list, with_headings, with_prompt
+from rheme.training.links.lessons import Lessons
 from rheme.training.links.lines import SOUND, Line, excused, labelled, overlap, stretch
 
-_SOURCES = {"prose": 83, "continuation": 10, "pair": 4.5, "question": 3, "unrelated": 2.5}
-_BLATANT_SOURCES = {"prose": 82.0, "unrelated": 18.0}
 _NLI = {
     "contradiction": {"contradiction": 1.0},
     "entailment": {"repeat": 0.7, "follows": 0.3},
@@ -33,17 +32,22 @@ class Example(NamedTuple):
             sentences.index(line.other) if line.other in sentences[:at] else -1 for at, line in enumerate(self.lines)
         ]
 
+    def places(self) -> list[int]:
+        """For each line, its place in the original, or -1. All are -1 where nothing was moved."""
+        places = [line.origin if line.place is None else line.place for line in self.lines]
+        known = [place for place in places if place is not None]
+        return [-1 if place is None or known == sorted(known) else place for place in places]
 
-def draw_example(corpus: Corpus, planted: float, rng: random.Random, blatant: bool = False) -> Example:
-    """`planted` is the share from the texts with model-written faults. `blatant` suits a network that sees no sense."""
-    sources = _BLATANT_SOURCES if blatant else _SOURCES
-    source = "planted" if rng.random() < planted else rng.choices(list(sources), list(sources.values()))[0]
+
+def draw_example(corpus: Corpus, lessons: Lessons, rng: random.Random) -> Example:
+    sources = lessons.sources
+    source = "planted" if rng.random() < lessons.planted else rng.choices(list(sources), list(sources.values()))[0]
     index, opens = corpus.draw(rng), rng.random() < 0.6
     if source == "planted":
         chosen, opens = rng.choice(corpus.planted), True
         index = chosen.text
-        if (blatant or rng.random() < 0.15) and not any(chosen.roles):
-            lines = corrupted(corpus, index, opens, rng, blatant)
+        if (not lessons.written_faults or rng.random() < 0.15) and not any(chosen.roles):
+            lines = corrupted(corpus, index, opens, lessons, rng)
         else:
             lines = with_edits(corpus, chosen, _some_edits(chosen, corpus.texts[index], rng))
     elif source == "continuation" and corpus.continuations:
@@ -54,10 +58,12 @@ def draw_example(corpus: Corpus, planted: float, rng: random.Random, blatant: bo
         index, place = rng.choice(corpus.questions)
         answer = stretch(corpus.texts[index], place + 1, place + rng.randint(2, 7))
         return Example(with_prompt([replace(line, target=SOUND) for line in answer], corpus, index, rng), True)
+    elif source == "steps" and corpus.lists:
+        lines, opens = _reordered_items(rng.choice(corpus.lists), rng), True
     elif source == "unrelated":
         lines = unrelated(corpus, index, rng)
     else:
-        lines = corrupted(corpus, index, opens, rng, blatant)
+        lines = corrupted(corpus, index, opens, lessons, rng)
     return _in_some_form(labelled(lines, opens), opens, corpus, index, source, rng)
 
 
@@ -126,6 +132,22 @@ def _with_continuation(corpus: Corpus, rng: random.Random) -> tuple[int, list[Li
     return index, [*stretch(text, start, place), *written, *after], start == 0
 
 
+def _reordered_items(numbered: NumberedList, rng: random.Random) -> list[Line]:
+    """Its items as written, reversed, shuffled, or with two swapped. A quarter of the lists lose their numbers."""
+    items = [place for place, (_, role) in enumerate(numbered.lines) if role is Role.STEP]
+    one, other = rng.sample(items, 2)
+    swapped = [{one: other, other: one}.get(place, place) for place in items]
+    order = rng.choices([items, items[::-1], rng.sample(items, len(items)), swapped], [5, 2, 2, 1])[0]
+    moved = dict(zip(items, order, strict=True))
+    shown = Role.STEP if rng.random() < 0.75 else Role.PROSE if numbered.ordered else Role.ITEM
+    lines = []
+    for at in range(len(numbered.lines)):
+        sentence, role = numbered.lines[place := moved.get(at, at)]
+        target = None if numbered.ordered and at in moved else SOUND
+        lines.append(Line(sentence, place if numbered.ordered else at, target, role=shown if at in moved else role))
+    return lines
+
+
 def _with_pair(corpus: Corpus, rng: random.Random) -> list[Line]:
     """A premise in the place of the sentence most like it, and its hypothesis a little later. Only that is judged."""
     index, place, premise, hypothesis, label = rng.choice(corpus.pairs)
@@ -169,7 +191,8 @@ def _in_some_form(
         lines = as_list(lines, rng) if chance < 0.06 else with_headings(lines, rng)
     if source != "unrelated" and lines[0].role is not Role.PROMPT:
         earlier = text[: min((line.place for line in lines if line.place is not None), default=0)]
-        recalling = _recalling(lines, [] if opens else earlier, rng, 0.1 if opens else 0.5)
+        rate = 0.25 if source == "planted" else 0.1 if opens else 0.5
+        recalling = _recalling(lines, [] if opens else earlier, rng, rate)
         lines, opens = recalling, opens and recalling is lines
         if rng.random() < 0.04 and "garbled" not in (lines[-1].target or ()):
             lines = as_letter(lines, opens, corpus.texts[corpus.draw(rng)], rng)

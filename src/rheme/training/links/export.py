@@ -30,6 +30,7 @@ READING = LinkSettings(
     trust_in_better_place=1.0,
     pieces=SHARED,
     own_table=False,
+    fused=True,
 )
 """The trust in each fault is fitted afterwards, with the scorer's formula."""
 

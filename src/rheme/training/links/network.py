@@ -43,7 +43,7 @@ class Signals(nn.Module):
 class Head(nn.Module):
     def __init__(self, width: int, hidden: int) -> None:
         super().__init__()
-        self.hidden = nn.Sequential(nn.Linear(width, hidden), nn.GELU())
+        self.width, self.hidden = width, nn.Sequential(nn.Linear(width, hidden), nn.GELU())
         self.kinds, self.pointer = nn.Linear(hidden, len(LINK_KINDS)), nn.Linear(hidden, 2 * _POINTER)
 
     def forward(self, vectors: Tensor) -> Verdicts:
@@ -68,6 +68,14 @@ class LinkNetwork(nn.Module):
         self.encoder = Encoder(width, WINDOW, base.depth, dropout)
         self.encoder.load_state_dict(base.encoder)
         self.head = Head(3 * width, 512)
+
+    def cut(self, depth: int, frozen: int) -> "LinkNetwork":
+        """Keeps the lowest `depth` layers. The lowest `frozen` stop learning, which spares most of their time."""
+        self.encoder.layers = self.encoder.layers[:depth]
+        if frozen:
+            self.requires_grad_(False)
+            nn.ModuleList([self.head, *self.encoder.layers[frozen:]]).requires_grad_(True)
+        return self
 
     def forward(self, batch: Batch, pooling: Tensor) -> Verdicts:
         vectors = self.table[batch.pieces] + self.signals(batch.marks, batch.roles)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar, cast
 
 import torch
 from tokenizers import Tokenizer
@@ -25,9 +25,13 @@ from rheme.training.links.corpus import Corpus, read_corpus
 from rheme.training.links.examples import draw_example
 from rheme.training.links.export import export_fast, export_links
 from rheme.training.links.fast_network import FastNetwork
-from rheme.training.links.losses import label_loss, student_loss
+from rheme.training.links.lessons import BLATANT, EVERYTHING, MOSTLY_PROSE, ORDER, Lessons
+from rheme.training.links.losses import OrderLoss, label_loss, student_loss
 from rheme.training.links.network import LinkNetwork, Verdicts
+from rheme.training.links.topics import static_vectors
 from rheme.training.loop import Network, Schedule, best_device, reduced_precision, train
+
+Judge = TypeVar("Judge", LinkNetwork, FastNetwork)
 
 
 class Stage(NamedTuple):
@@ -36,23 +40,28 @@ class Stage(NamedTuple):
     rows: int
     length: int
     rate: float
-    planted: tuple[float, float]
-    """Their share of the examples before the last third of the steps, and in it. They are soon learnt by heart."""
-    blatant: bool = False
+    lessons: tuple[Lessons, Lessons]
+    """Before the last third of the steps, and in it."""
+    order: float = 0.0
+    """The weight of `OrderLoss`."""
 
 
-ALONE = Stage("links", 4000, 7, 208, 1.1e-4, (0.12, 0.45))
-FAST = Stage("fast", 16_000, 6, 256, 1.5e-3, (0.1, 0.1), blatant=True)
-TEACHER = Stage("teacher", 5000, 64, WINDOW, 7e-5, (0.02, 0.25))
-STUDENTS = Stage("students", 9000, 64, WINDOW, 2.5e-4, (0.02, 0.2))
+DEPTH, FROZEN = 9, 2
+_STATIC_STEPS = 6000
+_LONG = ORDER._replace(planted=0.02), EVERYTHING._replace(planted=0.25)
+ALONE = Stage("links", 4000, 7, 208, 1.1e-4, (MOSTLY_PROSE, EVERYTHING))
+SHALLOW = Stage("shallow", 7000, 9, 224, 1.3e-4, (ORDER, EVERYTHING), order=0.3)
+FAST = Stage("fast", 16_000, 6, 256, 1.5e-3, (BLATANT, BLATANT))
+TEACHER = Stage("teacher", 5000, 64, WINDOW, 7e-5, _LONG)
+STUDENTS = Stage("students", 9000, 64, WINDOW, 2.5e-4, _LONG)
 
 
 class Students(nn.Module):
     """The two shipped networks, which share each batch and the teacher's verdicts on it."""
 
-    def __init__(self, base: Base, teacher_width: int) -> None:
+    def __init__(self, base: Base, static: Tensor, teacher_width: int) -> None:
         super().__init__()
-        self.links, self.fast = LinkNetwork(base, dropout=0.03), FastNetwork(base.table)
+        self.links, self.fast = LinkNetwork(base, dropout=0.03).cut(DEPTH, 0), FastNetwork(static)
         widths = (3 * base.table.shape[1], self.fast.norm.weight.numel())
         self.foretell = nn.ModuleList(nn.Linear(width, 3 * teacher_width) for width in widths)
 
@@ -68,11 +77,16 @@ class Recipe:
     steps: int | None = None
     seed: int = 0
 
-    def from_labels(self, network: Network, stage: Stage) -> Network:
-        def losses(batch: Batch) -> dict[str, Tensor]:
-            return {"labels": label_loss(_verdicts(network, batch), batch)}
+    def from_labels(self, network: Judge, stage: Stage) -> Judge:
+        order = OrderLoss(network.head.width)
 
-        return self._train(network, _rates(network, stage.rate), losses, stage)
+        def losses(batch: Batch) -> dict[str, Tensor]:
+            verdicts = _verdicts(network, batch)
+            found = {"labels": label_loss(verdicts, batch)}
+            return found | {"order": stage.order * order(verdicts, batch)} if stage.order else found
+
+        rates = [*_rates(network, stage.rate), (list(order.parameters()), 6e-4)]
+        return cast(Judge, self._train(nn.ModuleList([network, order]), rates, losses, stage)[0])
 
     def from_teacher(self, students: Students, teacher: LinkNetwork, stage: Stage) -> Students:
         teacher.to(best_device()).eval().requires_grad_(False)
@@ -116,10 +130,10 @@ class Recipe:
 
     def _batches(self, stage: Stage, schedule: Schedule, first: int) -> Iterator[Batch]:
         """Made on the other cores. A step's batch depends on its number alone."""
-        keys = ((f"{stage.name}/{self.seed}/{n}", stage.planted[3 * n > 2 * schedule.steps]) for n in count(first))
+        keys = ((f"{stage.name}/{self.seed}/{n}", stage.lessons[3 * n > 2 * schedule.steps]) for n in count(first))
         workers = max(0, (os.cpu_count() or 1) - 2)
         loader = DataLoader(
-            Batches(self.corpus, self.tokenizer, stage.rows, stage.length, stage.blatant),
+            Batches(self.corpus, self.tokenizer, stage.rows, stage.length),
             batch_size=None,
             sampler=keys,
             num_workers=workers,
@@ -135,20 +149,22 @@ def make_links(data: Path, folder: Path, steps: int | None, seed: int, with_floa
     tokenizer, small, rng = base_tokenizer(), load_base(SMALL), random.Random(seed)
     gpu = best_device().type == "cuda"
     corpus, dev = (read_corpus(data, split, tokenizer, small.table.to(best_device())) for split in ("train", "dev"))
-    corpus.continuations = continuations(corpus, *((42, 1024) if gpu else (8, 96)), rng)
+    corpus.continuations = continuations(corpus, *((42, 1024) if gpu else (32, 96)), rng)
+    static = static_vectors(corpus, tokenizer, small.table, steps or _STATIC_STEPS, rng)
     recipe = Recipe(corpus, tokenizer, Checks(dev, data, tokenizer, None if gpu else 4), folder, steps, seed)
     if gpu:
         torch.backends.cuda.enable_cudnn_sdp(False)
         teacher = LinkNetwork(load_base(LARGE), dropout=0.1)
         teacher.encoder.compile_layers()
-        teacher, students = recipe.from_labels(teacher, TEACHER), Students(small, teacher.table.shape[1])
+        teacher, students = recipe.from_labels(teacher, TEACHER), Students(small, static, teacher.table.shape[1])
         for network in (teacher, students.links):
             network.encoder.compile_layers()
         students = recipe.from_teacher(students, teacher, STUDENTS)
         links, fast = students.links, students.fast
     else:
-        links, fast = recipe.from_labels(LinkNetwork(small), ALONE), recipe.from_labels(FastNetwork(small.table), FAST)
-    samples = [encoded(draw_example(dev, 0.2, rng), tokenizer, rng).window for _ in range(24)]
+        links = recipe.from_labels(recipe.from_labels(LinkNetwork(small), ALONE).cut(DEPTH, FROZEN), SHALLOW)
+        fast = recipe.from_labels(FastNetwork(static), FAST)
+    samples = [encoded(draw_example(dev, MOSTLY_PROSE, rng), tokenizer, rng).window for _ in range(24)]
     for place, int8 in [(folder, True), *[(folder / "float", False)] * with_float]:
         export_pieces(small.table, tokenizer, place)
         export_links(links, samples, place / "links", int8)
