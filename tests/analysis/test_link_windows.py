@@ -52,6 +52,13 @@ def test_a_like_sentence_is_recalled_from_any_distance():
     assert set(window.roles[window.homes == 0]) == {Role.RECALLED}
 
 
+def test_the_subject_at_hand_does_not_crowd_out_a_far_source():
+    sentences = [[*range(5000, 5018), 6000 + n, 7000 + n] for n in range(60)]
+    sentences[2], sentences[58] = list(range(3000, 3020)), [*range(3000, 3008), *range(8000, 8012)]
+    tasks = link_tasks(sentences, [Role.PROSE] * 60, [], SETTINGS, recall_of(sentences))
+    assert 2 in next(task for task in tasks if 58 in task.shown[-task.judged :]).shown
+
+
 def roles_in(text, settings=SETTINGS):
     prose = prose_of(Document(text))
     return [

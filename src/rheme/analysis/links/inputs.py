@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rheme.analysis.links.recall import Recall
+from rheme.analysis.links.recall import MOST_RECALLED, Recall
 from rheme.document import LINK_KINDS
 
 MARKS = 7
@@ -130,7 +130,8 @@ def link_tasks(
         near = [*(sentence[-room:] for sentence in sentences[first:start]), sentences[start]]
         free = settings.window - 2 - sum(map(len, chain(lead, near)))
         kept = min(free, settings.recalled) if recall and first else 0
-        stop, most = start + 1, min(len(sentences), first + settings.most_sentences - len(lead) - 3 * bool(kept))
+        others = len(lead) + MOST_RECALLED * bool(kept)
+        stop, most = start + 1, min(len(sentences), first + settings.most_sentences - others)
         while stop < most and sizes[stop] <= free - kept:
             near.append(sentences[stop])
             free -= sizes[stop]

@@ -14,9 +14,9 @@ import torch
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 from torch import Tensor
-from torch.nn import functional
 
 from rheme.analysis.links.inputs import Role
+from rheme.analysis.links.recall import subjects
 from rheme.text.clauses import find_clauses, standalone
 from rheme.text.sentences import find_sentences
 from rheme.text.spelling import typeset
@@ -178,15 +178,10 @@ def _add_planted(corpus: Corpus, rows: list[dict[str, Any]]) -> None:
 
 def _add_twins(corpus: Corpus, pairs: list[dict[str, Any]], tokenizer: Tokenizer, table: Tensor) -> None:
     def embed(sentences: list[str]) -> Tensor:
-        """The mean of the pieces' vectors. Pieces are numbered by frequency, so the common ones count less."""
         ids = [found.ids or [0] for found in tokenizer.encode_batch_fast(sentences, add_special_tokens=False)]
-        flat = torch.tensor([piece for row in ids for piece in row], device=table.device)
-        starts = torch.tensor([0, *accumulate(map(len, ids[:-1]))], device=table.device)
-        weights = (flat / 2000).clamp(max=1) ** 2
-        return functional.normalize(
-            functional.embedding_bag(flat, table, starts, mode="sum", per_sample_weights=weights)
-        )
+        return torch.from_numpy(subjects(ids, vectors_of)).to(table.device)
 
+    vectors_of = table.cpu().numpy().__getitem__
     sizes = [len(text) for text in corpus.texts]
     homes, places = np.repeat(np.arange(len(sizes)), sizes), np.concatenate([np.arange(size) for size in sizes])
     sentences = [sentence for text in corpus.texts for sentence in text]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from rheme.analysis.links.inputs import Role
+from rheme.analysis.links.recall import MOST_RECALLED
 from rheme.text.damage import misspelt, same_connective
 from rheme.training.links.corpus import Corpus, Edit, NumberedList, Planted
 from rheme.training.links.corruptions import corrupted, unrelated
@@ -171,7 +172,7 @@ def _recalling(lines: list[Line], earlier: list[str], rng: random.Random, rate: 
     far, near = list(dict.fromkeys([*earlier[-25:], *(line.sentence for line in lines[:cut])])), lines[cut:]
     needed = {line.other for line in near}
     ranked = sorted(far, key=lambda s: 2 * (s in needed) + max(overlap(s, line.sentence) for line in near[:9]))
-    kept = set(ranked[-rng.randint(1, 3) :])
+    kept = set(ranked[-rng.randint(1, MOST_RECALLED) :])
     shown = kept | {line.sentence for line in near}
     found = [Line(sentence, role=Role.RECALLED) for sentence in far if sentence in kept]
     for at, line in enumerate(near):

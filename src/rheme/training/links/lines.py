@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from rheme.analysis.links.inputs import Role
-from rheme.text.words import FUNCTION_WORDS
+from rheme.text.words import FUNCTION_WORDS, stem
 
 Target = dict[str, float] | None
 """A share for each kind of link, or `None` for a sentence that is only context."""
@@ -68,4 +68,4 @@ def overlap(one: str, other: str) -> float:
 
 @lru_cache(maxsize=512)
 def _stems(sentence: str) -> frozenset[str]:
-    return frozenset(word[:5] for word in re.findall(r"\w+", sentence.lower()) if word not in FUNCTION_WORDS)
+    return frozenset(stem(word) for word in re.findall(r"\w+", sentence.lower()) if word not in FUNCTION_WORDS)
