@@ -1,10 +1,11 @@
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rheme.analysis.confidence import boundary_doubts
 from rheme.analysis.coreference import join_entities
 from rheme.analysis.labels import MENTION_REACH, NEIGHBOUR_LABELS, REACH, RST_LABELS, Settings
 from rheme.analysis.pieces import Pieces, windows
@@ -63,6 +64,17 @@ def test_a_spans_risk_is_what_higher_spans_gave_to_the_cuts_inside_it(size, rng)
         higher = [(low, high) for low, _, high in cuts.tolist() if low <= start and stop <= high]
         passed = [chance(low, cut, high) for low, high in higher[:-1] for cut in range(start + 1, stop)]
         assert [own, risk] == pytest.approx([chance(start, middle, stop), sum(passed)], abs=1e-5)
+
+
+@given(st.lists(st.floats(-20, 20, width=32), max_size=12))
+def test_doubts_of_boundaries_equal_a_plain_loop(logits):
+    boundary = np.array([np.inf, *logits], dtype=np.float32)
+    starts = np.append(np.flatnonzero(boundary > 0), len(boundary))
+    doubt = [1 / (1 + np.exp(abs(logit) / 2.5)) for logit in boundary]
+    false, missed = boundary_doubts(starts, boundary)
+    assert false == pytest.approx([*(doubt[start] for start in starts[:-1]), 0], abs=1e-6)
+    inside = [max(doubt[start + 1 : stop], default=0) for start, stop in pairwise(starts)]
+    assert missed == pytest.approx([0, *inside, 0], abs=1e-6)
 
 
 def test_a_mention_joins_the_entity_whose_mentions_together_are_likeliest():

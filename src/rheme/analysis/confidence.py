@@ -11,10 +11,14 @@ import numpy as np
 
 from rheme.analysis.networks import Floats
 from rheme.analysis.pieces import Indices
+from rheme.analysis.tree import Splits
+from rheme.analysis.units import Units
 from rheme.document import BinaryNode, PdtbRelation
 
 Relation = BinaryNode | PdtbRelation
 Kind = TypeVar("Kind", BinaryNode, PdtbRelation)
+
+_BOUNDARY_HEAT = 2.5  # the tagger is too sure of new text
 
 
 class Found(NamedTuple, Generic[Kind]):
@@ -31,12 +35,25 @@ def log_odds(chances: Floats) -> Floats:
     return odds
 
 
-def node_evidence(cuts: Indices, levels: Indices, label: Floats, split: Floats, risk: Floats) -> Floats:
-    """`label` and `split` are the chances of a node's label and cut, and `risk` that of a higher cut through it."""
-    kinds = levels[cuts]
+def node_evidence(splits: Splits, label: Floats, units: Units, boundary: Floats) -> Floats:
+    """`label` is the chance of each node's label, and `boundary` the logit that an EDU starts at each word."""
+    (start, cut, stop), split, risk = splits.cuts.T, splits.chances, splits.risks
     columns = [log_odds(label), np.log(label), np.log(split + 1e-3), np.log(risk + 0.01), np.minimum(risk, 2)]
-    columns += [np.log(cuts[:, 2] - cuts[:, 0]), kinds[:, 1] > 0]
+    columns += [np.log(stop - start), units.levels[cut] > 0]
+    false, missed = boundary_doubts(units.starts, boundary)
+    columns += [false[start] + false[stop], false[cut]]
+    columns += [missed[start + 1] + missed[stop], missed[start] + missed[stop + 1], missed[cut] + missed[cut + 1]]
     return np.stack(columns, axis=1, dtype=np.float32)
+
+
+def boundary_doubts(starts: Indices, boundary: Floats) -> tuple[Floats, Floats]:
+    """How near each boundary came to being none, and how near each EDU came to being cut in two, from 0 to 0.5.
+
+    The second has a 0 before the first EDU and after the last.
+    """
+    odds = np.exp(-np.abs(boundary) / _BOUNDARY_HEAT)
+    doubts = odds / (1 + odds)
+    return np.append(doubts[starts[:-1]], 0), np.pad(np.maximum.reduceat(doubts * (boundary <= 0), starts[:-1]), 1)
 
 
 def sense_evidence(sense: Floats, related: Floats) -> Floats:

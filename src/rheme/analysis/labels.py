@@ -24,6 +24,10 @@ class Settings(NamedTuple):
     coreference: bool = False
     inner_relations: bool = False
     """Whether it knows implicit relations inside a sentence."""
+    heads: Sequence[str] = ("",)
+    """What the files of each set of heads for relations start with. Each set reads word vectors of its own."""
+    fused: bool = False
+    """Whether its graphs are run as they stand, which starts sooner."""
     explored: float | None = None
     """The least chance of a span that is looked into before a cut is chosen. With `None`, the best cut is taken."""
     usual_senses: Mapping[str, Mapping[str, int]] = {}

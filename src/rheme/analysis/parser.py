@@ -33,11 +33,13 @@ class _Encoding:
     sentence: Flags
     edu: Flags
     tags: Floats
+    boundary: Floats
+    """The logit that an EDU starts at each word. It is infinite where the input tells."""
     resolver: Resolver | None
     total: Floats = field(default_factory=lambda: np.zeros(1, dtype=np.float32))
     """The sum of all word vectors."""
     edus: list[Floats] = field(default_factory=list)
-    """[3, width] each: the first, the sum and the last of the EDU's word vectors."""
+    """[3, sets of heads * width] each: the first, the sum and the last of the EDU's word vectors."""
     connective_words: dict[int, Floats] = field(default_factory=dict)
 
     def pool(self, here: slice, vectors: Floats) -> None:
@@ -62,7 +64,7 @@ class _Encoding:
     def take_edus(self) -> list[Floats]:
         """The input of the heads. It is not kept here, since for a book it is the largest thing in memory."""
         edus, self.edus = self.edus, []
-        return [edu.reshape(-1) for edu in edus]
+        return edus
 
 
 class Parser:
@@ -88,7 +90,8 @@ class Parser:
         sentence = word_flags(starts, document.sentences) if document.sentences else paragraph.copy()
         edu = word_flags(starts, document.edus) if document.edus else sentence.copy()
         resolver = Resolver(self.networks, text, words) if coreference and document.chains is None else None
-        encoding = _Encoding(sentence, edu, np.zeros((len(words), labels.TAGS), dtype=np.float32), resolver)
+        boundary = np.where(edu, np.inf, -np.inf).astype(np.float32)
+        encoding = _Encoding(sentence, edu, np.zeros((len(words), labels.TAGS), dtype=np.float32), boundary, resolver)
         self._read(document, to_pieces(text, words, paragraph, self._split), encoding, relations, threads)
 
         def spans(flags: Flags) -> list[Span]:
@@ -113,7 +116,8 @@ class Parser:
             units = Units.of(encoding.edu, encoding.sentence, paragraph)
             parsed.edu_vectors = encoding.edu_means(units)
             if document.rst is None or document.pdtb is None:
-                found = self._relate(parsed, Heads(self.networks, units, encoding.take_edus()), encoding)
+                heads = Heads(self.networks, self.settings.heads, units, encoding.take_edus())
+                found = self._relate(parsed, heads, encoding)
         return parsed, found
 
     def static_vectors(self, words: Sequence[str]) -> Floats:
@@ -128,8 +132,10 @@ class Parser:
         return self.networks.run("words", vectors=vectors, shapes=window.shapes, kept=window.kept)
 
     def _read(self, document: Document, pieces: Pieces, encoding: _Encoding, pooled: bool, threads: int) -> None:
-        sentence, edu, done = encoding.sentence, encoding.edu, 0
-        for vectors, logits in on_threads(self._encode, windows(pieces, self.settings), threads):
+        sentence, edu, boundary, done = encoding.sentence, encoding.edu, encoding.boundary, 0
+        starting = [labels.EDU] if document.sentences else [labels.EDU, labels.SENTENCE]
+        for top, logits, *lower in on_threads(self._encode, windows(pieces, self.settings), threads):
+            vectors = np.hstack([top, *lower][: len(self.settings.heads)])
             here = slice(done, done := done + len(vectors))
             encoding.tags[here, : logits.shape[1]] = logits
             encoding.total = encoding.total + vectors.sum(axis=0)
@@ -138,9 +144,10 @@ class Parser:
             if document.edus:
                 sentence[here] &= edu[here]
             else:
-                edu[here] |= sentence[here] | (logits[:, labels.EDU] > 0)
+                boundary[here] = np.maximum(boundary[here], logits[:, starting].max(axis=1))
+                edu[here] = boundary[here] > 0
             if encoding.resolver:
-                encoding.resolver.read(here.start, vectors, logits, sentence[here])
+                encoding.resolver.read(here.start, top, logits, sentence[here])
             if pooled:
                 encoding.pool(here, vectors)
 
@@ -155,7 +162,7 @@ class Parser:
             if len(splits.cuts):
                 logits, implicit = heads.labels(splits.cuts)
                 nodes, chances = labelled_nodes(splits.cuts, logits)
-                found.append(Found("rst", nodes, node_evidence(splits.cuts, levels, chances, *splits[1:])))
+                found.append(Found("rst", nodes, node_evidence(splits, chances, heads.units, encoding.boundary)))
             document.rst = RstTree.from_binary(nodes)
         if document.pdtb is None:
             shallow = [_explicit(document, heads, encoding, self.settings)]

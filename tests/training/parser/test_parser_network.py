@@ -24,7 +24,8 @@ from rheme.training.parser.examples import labelled, unlabelled
 from rheme.training.parser.export import READING, TorchNetworks, export_parser
 from rheme.training.parser.litbank import head_of, read_litbank
 from rheme.training.parser.losses import on_device, parser_losses
-from rheme.training.parser.network import AntecedentScorer, ParserNetwork
+from rheme.training.parser.lower import add_lower_heads
+from rheme.training.parser.network import AntecedentScorer, CutLabeller, CutScorer, ParserNetwork, RelationHeads
 from rheme.training.parser.teaching import taught
 
 TOKENIZER = Tokenizer.from_file(str(SHIPPED / "pieces/tokenizer.json"))
@@ -40,7 +41,9 @@ def toy_base():
 def toy():
     """As after training, no two parameters are equal. About half of the words are mentions."""
     network = ParserNetwork(toy_base(), 256, dropout=0)
+    network.lower = RelationHeads(64)
     with torch.no_grad():
+        network.words.lower_scaling += torch.rand(2, 64)
         for parameter in network.parameters():
             parameter += 0.05 * torch.randn_like(parameter)
         network.antecedents.score.bias += 0.5
@@ -69,7 +72,7 @@ def test_the_exported_parser_agrees_with_torch_on_every_call(essay, tmp_path, in
 
     Parser(Compared(tmp_path / "parser")).parse(rheme.Document(essay, edus=rheme.parse(essay).edus))
     assert errors.pop("pieces") < 0.01
-    assert errors.keys() == dict(network.named_children()).keys()
+    assert errors.keys() == {path.stem for path in (tmp_path / "parser").glob("*.onnx")}
     assert errors.pop("words") < max(tolerance, 0.02)  # the position tables are exported at a lower rank
     assert max(errors.values()) < tolerance
 
@@ -100,7 +103,7 @@ def test_teachers_label_a_text_in_a_batch_as_the_parser_reads_it_alone(essay):
     network, texts = toy(), [essay.split("\n\n")[0], STORY, essay.split("\n\n")[1]]
     (rows,) = filled((unlabelled(text, SPLIT, random.Random(0)) for text in texts), Shape(1, 256, 16))
     for text, example in zip(texts, taught([network], rows), strict=True):
-        greedy = TorchNetworks(network, TOKENIZER, READING._replace(explored=None)._asdict())
+        greedy = TorchNetworks(network, TOKENIZER, READING._replace(heads=[""], explored=None)._asdict())
         parsed = Parser(greedy).parse(rheme.Document(text))
         cuts = {(node.first, node.split + 1, node.last + 1) for node in parsed.rst.binary()}
         assert cuts and set(map(tuple, example.discourse.cuts[: len(cuts)].tolist())) == cuts
@@ -114,6 +117,10 @@ def test_the_parser_learns_a_document_by_heart(tmp_path):
     network, batch = ParserNetwork(toy_base(), 32, dropout=0), on_device(training_arrays(rows), torch.device("cpu"))
     rates = [(list(network.parameters()), 3e-3)]
     learnt = train(network, rates, lambda *_: parser_losses(network, batch), lambda _: {}, Schedule(60, 60), tmp_path)
+    alone = TorchNetworks(learnt, TOKENIZER, READING._replace(heads=[""])._asdict())
+    assert Parser(alone).parse(rheme.Document(STORY)) == replace(gold, confidence={})
+    add_lower_heads(learnt, [gold], SPLIT, Shape(4, 32, 4), Schedule(60, 60), tmp_path / "lower")
+    learnt.cuts, learnt.relations = CutScorer().eval(), CutLabeller().eval()  # the lower heads outvote these
     assert Parser(TorchNetworks(learnt, TOKENIZER)).parse(rheme.Document(STORY)) == replace(gold, confidence={})
 
 

@@ -4,7 +4,7 @@ import random
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -165,6 +165,13 @@ def _splits(tree: Indices, rng: random.Random | None) -> tuple[Indices, Chances]
     cuts, owners = candidate_cuts(wide)
     highest = np.array([height[start + 1 : stop].max() for start, stop in wide.tolist()])
     return wide, (height[cuts[:, 1]] == highest[owners]).astype(np.float16)
+
+
+def with_other_spans(example: Example, rng: random.Random) -> Example:
+    """A treebank's example with a new draw of the spans that wrong cuts would leave."""
+    assert example.discourse
+    spans, splits = _splits(example.discourse.cuts[: len(example.discourse.units.starts) - 2], rng)
+    return replace(example, discourse=example.discourse._replace(spans=spans, splits=splits))
 
 
 def _discourse(

@@ -27,7 +27,17 @@ from rheme.training.parser.batches import END, START, UNKNOWN
 from rheme.training.parser.network import ParserNetwork
 
 READING = Settings(
-    SHARED, (START, END, UNKNOWN), "▁", 222, 16, text_rules=2, coreference=True, inner_relations=True, explored=0.01
+    SHARED,
+    (START, END, UNKNOWN),
+    "▁",
+    window=222,
+    margin=16,
+    text_rules=2,
+    coreference=True,
+    inner_relations=True,
+    heads=("", "lower."),
+    fused=True,
+    explored=0.01,
 )
 
 
@@ -43,7 +53,7 @@ class TorchNetworks:
     def run(self, name: str, **inputs: NDArray[Any]) -> list[Floats]:
         if name == "pieces":
             return [self.network.table.numpy()[inputs["ids"]]]
-        result = getattr(self.network, name)(**{key: torch.as_tensor(value) for key, value in inputs.items()})
+        result = self.network.get_submodule(name)(**{key: torch.as_tensor(value) for key, value in inputs.items()})
         return [output.numpy() for output in (result if isinstance(result, tuple) else [result])]
 
 
@@ -59,7 +69,7 @@ def export_parser(
     )
     network.words.add_module("encoder", exported.eval())
     for name, (inputs, outputs) in _graphs(network).items():
-        export_graph(getattr(network, name), inputs, outputs, folder / f"{name}.onnx", int8)
+        export_graph(network.get_submodule(name), inputs, outputs, folder / f"{name}.onnx", int8)
     calibrate(folder, train, dev)
 
 
@@ -83,13 +93,16 @@ def _graphs(network: ParserNetwork) -> dict[str, tuple[Mapping[str, Any], list[s
     states, sums, parts = network.units(edus, levels)
     shape = {"levels": levels, "counts": counts, "cuts": torch.tensor([[0, 1, 3], [0, 2, 7]])}
     connectives = {"states": states, "counts": counts, "connectives": vectors[:2], "homes": torch.tensor([1, 4])}
-    return {
-        "words": ({"vectors": vectors, "shapes": numbers % 2, "kept": numbers[1:-1]}, ["words", "tags"]),
+    heads = {
         "units": ({"edus": edus, "levels": levels}, ["states", "sums", "parts"]),
         "cuts": ({"sums": sums, "parts": parts} | shape, ["logits"]),
         "relations": ({"states": states, "sums": sums} | shape, ["rst", "pdtb"]),
         "connectives": (connectives, ["senses", "pointers"]),
+    }
+    return {
+        "words": ({"vectors": vectors, "shapes": numbers % 2, "kept": numbers[1:-1]}, ["words", "tags", "lower"]),
         "antecedents": ({"mentions": vectors, "places": numbers[:, None].repeat(1, 4)}, ["logits"]),
+        **{start + name: graph for start in READING.heads for name, graph in heads.items()},
     }
 
 

@@ -40,7 +40,10 @@ def _bucket(sizes: Tensor, steps: float, count: int) -> Tensor:
 
 
 class WordEncoder(nn.Module):
-    """A window's piece vectors to a vector [words, width] and tags [words, TAGS] for the words at `kept`."""
+    """A window's piece vectors to a vector [words, width] and tags [words, TAGS] for the words at `kept`, and their
+    states two thirds of the way up, which `lower_scaling` standardises."""
+
+    lower_scaling: Tensor
 
     def __init__(self, width: int, depth: int, longest: int) -> None:
         super().__init__()
@@ -49,16 +52,22 @@ class WordEncoder(nn.Module):
         self.norm = nn.LayerNorm(width)
         self.dropout = nn.Dropout(0.1)
         self.tagger = _perceptron(2 * width, 384, TAGS, 0.1)
+        self.register_buffer("lower_scaling", torch.stack([torch.zeros(width), torch.ones(width)]), persistent=False)
 
-    def forward(self, vectors: Tensor, shapes: Tensor, kept: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, vectors: Tensor, shapes: Tensor, kept: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         return self.several(vectors[None], shapes[None], kept, None)
 
-    def several(self, vectors: Tensor, shapes: Tensor, kept: Tensor, windows: Tensor | None) -> tuple[Tensor, Tensor]:
+    def several(
+        self, vectors: Tensor, shapes: Tensor, kept: Tensor, windows: Tensor | None
+    ) -> tuple[Tensor, Tensor, Tensor]:
         """The same for rows of windows, [rows, L, width]."""
-        states = self.encoder(vectors + rows_of(self.shapes.weight, shapes), windows)
+        layers, passed = self.encoder.layers, []
+        with layers[2 * len(layers) // 3 - 1].register_forward_hook(lambda _, __, output: passed.append(output)):
+            states = self.encoder(vectors + rows_of(self.shapes.weight, shapes), windows)
         states = self.norm(states.reshape(-1, states.shape[-1]))
-        words = rows_of(states, kept)
-        return words, self.tagger(self.dropout(torch.cat([words, rows_of(states, kept - 1)], dim=1)))
+        words, lower = rows_of(states, kept), rows_of(passed[0].reshape(-1, states.shape[-1]), kept)
+        tags = self.tagger(self.dropout(torch.cat([words, rows_of(states, kept - 1)], dim=1)))
+        return words, tags, (lower - self.lower_scaling[0]) / self.lower_scaling[1]
 
 
 class UnitEncoder(nn.Module):
@@ -254,23 +263,31 @@ class AntecedentScorer(nn.Module):
         return functional.pad(logits.masked_fill((earlier < 0) | (texts != 0), -1e4), (0, 1))
 
 
-class ParserNetwork(nn.Module):
-    """The piece table is frozen, and is no part of a checkpoint."""
+class RelationHeads(nn.Module):
+    """All that lies between word vectors and relations."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.units = UnitEncoder(width)
+        self.cuts = CutScorer()
+        self.relations = CutLabeller()
+        self.connectives = ConnectiveReader(width)
+
+
+class ParserNetwork(RelationHeads):
+    """The piece table is frozen, and is no part of a checkpoint. A later stage adds the heads on `lower` states."""
 
     table: Tensor
 
     def __init__(self, base: Base, longest: int, dropout: float = 1.0) -> None:
         """`longest` bounds a window, and `dropout` scales every rate of dropout."""
-        super().__init__()
         width, depth = base.table.shape[1], base.depth
+        super().__init__(width)
         self.register_buffer("table", base.table, persistent=False)
         self.words = WordEncoder(width, depth, longest)
         self.words.encoder.load_state_dict(base.encoder)
-        self.units = UnitEncoder(width)
-        self.cuts = CutScorer()
-        self.relations = CutLabeller()
-        self.connectives = ConnectiveReader(width)
         self.antecedents = AntecedentScorer(width)
+        self.lower: RelationHeads | None = None
         for module in self.modules():
             if isinstance(module, nn.Dropout):
                 module.p *= dropout

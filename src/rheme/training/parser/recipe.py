@@ -18,7 +18,7 @@ from rheme.analysis.pieces import Splitter, word_splitter
 from rheme.training.bases import LARGE, SMALL, Base, base_tokenizer, load_base
 from rheme.training.export import export_pieces
 from rheme.training.loop import Schedule, best_device, train
-from rheme.training.parser import sources
+from rheme.training.parser import lower, sources
 from rheme.training.parser.batches import Arrays, Rows, Shape, filled, training_arrays
 from rheme.training.parser.checks import check
 from rheme.training.parser.examples import Example, labelled, unlabelled
@@ -110,6 +110,17 @@ class Recipe:
         self.split = word_splitter(tokenizer, READING)
 
     def fit(self, base: Base, teachers: Sequence[Base]) -> ParserNetwork:
+        network = self.first_heads(base, teachers)
+        self.lower_heads(network)
+        return network
+
+    def lower_heads(self, network: ParserNetwork) -> None:
+        steps = self.steps or lower.STEPS
+        schedule = Schedule(steps, max(1, steps // 2), self.seed)
+        lower.add_lower_heads(network, self.banks.gum, self.split, ALONE.shape, schedule, self.folder / "lower")
+
+    def first_heads(self, base: Base, teachers: Sequence[Base]) -> ParserNetwork:
+        """With the encoder under them."""
         if not teachers:
             return self.run(ALONE, ParserNetwork(base, _NARROW.length))
         panel = []
