@@ -61,7 +61,7 @@ def motifs(essays):
 def main(
     data: Path,
     only: str = "",
-    essays: int = 1500,
+    essays: int = 3268,
     folds: int = 3,
     weighting: str = "standardised",
     trials: int = 0,

@@ -1,6 +1,6 @@
 """Our Table 4 of Feng, Lin and Hirst beside theirs, the learning curve, and the effect of each relation.
 
-python benchmarks/role_matrices.py DATA [--only ordering|curve|essays|coreference|ablation|shipped] [--shuffles N]
+python benchmarks/role_matrices.py DATA [--only ordering|curve|essays|ablation|shipped] [--shuffles N]
 """
 
 import tempfile
@@ -35,6 +35,7 @@ def main(data: Path, only: str = "", shuffles: int = 2, jobs: int = 2):
         if only in ("", "ordering"):
             runs = {
                 "default": (every, *news),
+                "coreference": (every, *news, "--set", "entities=coreference"),
                 "their settings": (every, *news, *_THEIR_SETTINGS),
                 "and folds over pairs": (every, *news, *_THEIR_SETTINGS, "--protocol", "pairs"),
             }
@@ -52,9 +53,6 @@ def main(data: Path, only: str = "", shuffles: int = 2, jobs: int = 2):
             theirs = (*essays, "--pairs", 22_362, *_THEIR_SETTINGS)
             runs = {"default": (*essays, "--pairs", 3000), "their settings": theirs}
             table("essays", runs | {"and folds over pairs": (*theirs, "--protocol", "pairs")})
-        if only in ("", "coreference"):
-            runs = {name: (three, *news, "--set", f"entities={name}") for name in ("coreference", "lemmas")}
-            table("entities", runs)
         if only in ("", "shipped"):
             other = write_rows(news_to_order(data, "prose/wikinews", 20), Path(folder, "other.jsonl"))
             found = evaluate(other, *ordering, "--model", "roles")

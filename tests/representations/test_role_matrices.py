@@ -172,6 +172,20 @@ def test_backing_off_counts_the_transitions_of_coarser_roles_as_well(document, k
     expected |= naive_transitions(document, kind, " presence", lambda role: "*.*")
     as_one = replace(document, mentions=[mention._replace(entity="*") for mention in document.mentions * 2])
     expected |= naive_transitions(as_one, kind, " sentence")
+    nodes = document.rst.binary()
+    document.confidence = dict(zip(nodes, [0.1, 0.9, 0.3, 0.2], strict=False))
+    sizes = [
+        "pair" if node.last == node.first + 1 else "short" if node.last < node.first + 7 else "long" for node in nodes
+    ]
+    names = {
+        " confidence": ["*unsure", "*sure", "*doubtful", "*unsure", *["*sure"] * len(nodes)],
+        " size": [f"*{node.nuclearity}-{size}" for node, size in zip(nodes, sizes, strict=True)],
+    }
+    for view, own in names.items() if kind == "rst" else ():
+        numbered = RstTree.from_binary([node._replace(relation=str(at)) for at, node in enumerate(nodes)])
+        expected |= naive_transitions(
+            replace(document, rst=numbered), kind, view, lambda role, own=own: own[int(role[:-2])] + role[-2:]
+        )
     assert Transitions(kind, backoff=True)(document).as_dict() == pytest.approx(expected)
 
 

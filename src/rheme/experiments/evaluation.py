@@ -167,6 +167,6 @@ def _relations(table: Table) -> list[tuple[str, list[str]]]:
     """Each type of relation with the names of its roles."""
     roles = defaultdict(list)
     for name in table.vocabulary.names:
-        if (role := DiscourseRole.named(name)) and role.relation != ANY:
+        if (role := DiscourseRole.named(name)) and not role.relation.startswith(ANY):
             roles[role.relation].append(name)
     return sorted(roles.items())

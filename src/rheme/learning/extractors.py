@@ -10,7 +10,7 @@ import numpy as np
 from rheme.analysis.networks import Floats
 from rheme.document import Document
 from rheme.representations import graphs, roles
-from rheme.representations.backoff import backed_off
+from rheme.representations.backoff import backed_off, tree_views
 from rheme.representations.discourse_graph import DiscourseGraph, discourse_graph
 from rheme.representations.features import Features
 from rheme.representations.motifs import motif_classes, motif_counts
@@ -44,7 +44,7 @@ class Transitions:
             layer(document, "chains")
             document = replace(document, mentions=referents(document))
         matrix = MATRICES[self.matrix](document)
-        return [matrix, *backed_off(matrix)] if self.backoff else [matrix]
+        return [matrix, *backed_off(matrix), *tree_views(self.matrix, document)] if self.backoff else [matrix]
 
 
 @dataclass(frozen=True)

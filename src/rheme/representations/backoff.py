@@ -1,14 +1,18 @@
 """Coarser views of a role matrix. A few hundred texts show most full transitions once, and coarse ones often."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
-from rheme.representations.roles import DiscourseRole, RoleMatrix
+from rheme.document import BinaryNode, Document
+from rheme.representations.roles import DiscourseRole, RoleMatrix, tree_matrix
 
 ANY = "*"
 """Stands for what a view leaves out."""
+_CONFIDENCES = (0.2, 0.45)  # between unsure, doubtful and sure
+_SIZES = (2, 7, 22)  # in EDUs
 
 
 def backed_off(matrix: RoleMatrix) -> list[RoleMatrix]:
@@ -24,6 +28,24 @@ def backed_off(matrix: RoleMatrix) -> list[RoleMatrix]:
         _renamed(matrix, "presence", lambda role: DiscourseRole(ANY, ANY)),
         replace(matrix, kind=f"{matrix.kind} sentence", entities=(ANY,), mentions=(2,), entries=column),
     ]
+
+
+def tree_views(kind: str, document: Document) -> list[RoleMatrix]:
+    """For `rst` and `shallow-rst`, the matrix with each node's confidence in place of its relation, and with its
+    nuclearity and size. A parser builds a tree for any order of sentences, but is less sure of a poor one's.
+
+    A node that the input gave counts as sure.
+    """
+
+    def confidence(node: BinaryNode) -> str:
+        return ANY + ("unsure", "doubtful", "sure")[bisect_left(_CONFIDENCES, document.confidence.get(node, 1))]
+
+    def size(node: BinaryNode) -> str:
+        edus = node.last - node.first + 1
+        return f"{ANY}{node.nuclearity}-" + ("pair", "short", "long", "vast")[bisect_left(_SIZES, edus)]
+
+    views = {"confidence": confidence, "size": size} if kind in ("rst", "shallow-rst") else {}
+    return [replace(tree_matrix(kind, document, name), kind=f"{kind} {view}") for view, name in views.items()]
 
 
 def _renamed(matrix: RoleMatrix, view: str, rename: Callable[[DiscourseRole], DiscourseRole]) -> RoleMatrix:

@@ -115,12 +115,12 @@ def pdtb_matrix(document: Document) -> RoleMatrix:
 
 def rst_matrix(document: Document, classes: Callable[[str], str] = coarse) -> RoleMatrix:
     """A relation's class with `N` or `S`, for each entity in the main EDUs of that side."""
-    return _rst_matrix("rst", document, classes, len(layer(document, "sentences")))
+    return tree_matrix("rst", document, lambda node: classes(node.relation).capitalize())
 
 
 def shallow_rst_matrix(document: Document, classes: Callable[[str], str] = coarse) -> RoleMatrix:
     """`rst_matrix` with only the relations inside a sentence or between two adjacent ones."""
-    return _rst_matrix("shallow-rst", document, classes, 2)
+    return tree_matrix("shallow-rst", document, lambda node: classes(node.relation).capitalize())
 
 
 def main_edus(tree: RstTree, first: int, last: int) -> list[int]:
@@ -132,14 +132,16 @@ def main_edus(tree: RstTree, first: int, last: int) -> list[int]:
     return sorted(edu for edu, roles in played.items() if roles)
 
 
-def _rst_matrix(kind: str, document: Document, classes: Callable[[str], str], most_sentences: int) -> RoleMatrix:
+def tree_matrix(kind: str, document: Document, name: Callable[[BinaryNode], str]) -> RoleMatrix:
+    """The matrix `rst` or `shallow-rst`, with `name` in place of each node's relation."""
     mentions, edus, sentences = _mentions(document), layer(document, "edus"), layer(document, "sentences")
+    most_sentences = 2 if kind == "shallow-rst" else len(sentences)
     opens = unit_indices(sentences, [start for start, _ in edus]).tolist()
     closes = unit_indices(sentences, [end - 1 for _, end in edus]).tolist()
 
     def relation(node: BinaryNode) -> _Role | None:
         size = closes[node.last] - opens[node.first] + 1
-        return (classes(node.relation).capitalize(), size > 1) if size <= most_sentences else None
+        return (name(node), size > 1) if size <= most_sentences else None
 
     roles = _edu_roles(layer(document, "rst").binary(), relation)
     homes = unit_indices(edus, [mention.start for mention in mentions]).tolist()
