@@ -4,13 +4,15 @@ python tests/recorded.py [--record]    # record again when the signature has cha
 """
 
 import json
+import platform
 import sys
 from pathlib import Path
 
 import rheme
 
 PATH = Path(__file__).with_name("recorded.json")
-FURTHEST, USUAL = 0.03, 0.005  # ONNX Runtime 1.22 is 0.021 from 1.32 on one of these texts
+# On x86 the networks give the same bits everywhere. Other processors are untried, and int8 amplifies a last bit.
+FURTHEST = 0.0002 if platform.machine() in ("x86_64", "AMD64") else 0.03
 
 
 def scores_of(texts):
@@ -24,7 +26,7 @@ def check():
     assert found.keys() == recorded["scores"].keys(), "the weights have changed; record again"
     for model, scores in found.items():
         apart = sorted(abs(now - then) for now, then in zip(scores, recorded["scores"][model], strict=True))
-        assert apart[-1] <= FURTHEST and apart[len(apart) * 3 // 4] <= USUAL, (model, apart)
+        assert apart[-1] <= FURTHEST, (model, apart)
 
 
 if __name__ == "__main__":

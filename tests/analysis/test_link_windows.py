@@ -34,7 +34,9 @@ def test_every_sentence_is_judged_once_after_its_predecessor_in_a_window_that_fi
     sentences = [[3000 + size] * size for size in sizes]
     lead = [[5] * prompt] * bool(prompt)
     judged = []
-    for window, shown, count in link_tasks(sentences, [Role.PROSE] * len(sizes), lead, SETTINGS, recall_of(sentences)):
+    for window, shown, count, _ in link_tasks(
+        sentences, [Role.PROSE] * len(sizes), lead, SETTINGS, recall_of(sentences)
+    ):
         assert len(window.pieces) <= SETTINGS.window
         assert window.homes.max() + 1 == len(shown) <= SETTINGS.most_sentences
         assert shown == sorted(set(shown))
@@ -47,7 +49,7 @@ def test_a_like_sentence_is_recalled_from_any_distance():
     sentences = [list(range(2000 + 10 * n, 2010 + 10 * n)) for n in range(600)]
     sentences[590] = [*sentences[3][:6], 8500, 8501]
     tasks = link_tasks(sentences, [Role.PROSE] * 600, [], SETTINGS, recall_of(sentences))
-    window, shown, _ = next(task for task in tasks if 590 in task.shown[-task.judged :])
+    window, shown, *_ = next(task for task in tasks if 590 in task.shown[-task.judged :])
     assert shown[0] == 3
     assert set(window.roles[window.homes == 0]) == {Role.RECALLED}
 

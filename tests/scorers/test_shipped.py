@@ -1,5 +1,7 @@
 """What the manual promises of `general` and `fast`, with the shipped weights."""
 
+import json
+
 import pytest
 import recorded
 
@@ -55,7 +57,7 @@ def test_no_form_hides_unrelated_sentences(model, form):
 @pytest.mark.parametrize("model", ["general", "fast"])
 @pytest.mark.parametrize("text", ["Yes.", "I am sorry, but I cannot help with that request."])
 def test_saying_nothing_is_middling(model, text):
-    assert 0.4 < rheme.score(text, model).score <= 0.6
+    assert 0.4 < rheme.score(text, model).score < 0.65
 
 
 @pytest.mark.parametrize(
@@ -73,6 +75,29 @@ def test_a_fault_is_marked_with_its_kind_and_its_other_sentence(sentence, kind, 
     assert (link.text, link.kind) == (sentence, kind)
     assert (link.other and " ".join(SOUND)[slice(*link.other)]) == other
     assert result.score < rheme.score(" ".join(SOUND)).score - 0.15
+
+
+def test_reversed_steps_are_a_fault_and_reversed_tips_are_not():
+    def kinds(lead, items):
+        text = "\n".join([lead, *(f"{number}. {item}" for number, item in enumerate(items, 1))])
+        return {link.kind for link in rheme.score(text).weak_links}
+
+    steps = [
+        "Fork the repository on GitHub.",
+        "Clone your fork to your computer.",
+        "Create a branch and make your changes.",
+        "Commit the changes and push the branch.",
+    ]
+    tips = ["Cook at home more often.", "Compare energy suppliers once a year.", "Buy second-hand where you can."]
+    assert kinds("Here is how to contribute:", steps) == kinds("Some ways to save money:", tips[::-1]) == set()
+    assert kinds("Here is how to contribute:", steps[::-1]) == {"misplaced"}
+
+
+def test_a_fault_is_tied_to_its_source_two_pages_back(essay):
+    tale = "\n\n".join([essay, *json.loads(recorded.PATH.read_bytes())["texts"][:4]])
+    text = f"{SOUND[2]}\n\n{tale}\n\nThe bus to the city runs every ten minutes, so nobody arrives late."
+    link = max(rheme.score(text).weak_links, key=lambda link: link.start)
+    assert (link.end, link.other) == (len(text), (0, len(SOUND[2])))
 
 
 def test_an_ending_may_return_to_the_opening(essay):

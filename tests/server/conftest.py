@@ -14,7 +14,8 @@ from rheme.server.listening import listen, server_of
 def running(scorer=Planted, jobs=1, **settings):
     """A server on a free port of loopback, with `planted` as its default scorer, and a client of it."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setitem(SHIPPED_SCORERS, "planted", scorer)
+        patch.setattr("pages.Offered", scorer, raising=False)
+        patch.setitem(SHIPPED_SCORERS, "planted", "pages:Offered")
         app = make_app(["planted"], jobs=jobs, **settings)
     server, listener = server_of(app), listen("127.0.0.1", 0)
     address = f"http://127.0.0.1:{listener.getsockname()[1]}"

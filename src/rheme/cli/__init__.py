@@ -1,5 +1,6 @@
 """The `rheme` command. Each subcommand imports its machinery when it runs, to keep start-up short."""
 
+import gc
 import os
 import sys
 from typing import Annotated
@@ -46,6 +47,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # typer checks options with pydantic, which would first search every installed package for plugins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    gc.set_threshold(50_000)  # imports make many objects, and no garbage
     try:
         app(prog_name="rheme")
     except (RhemeError, OSError) as error:
@@ -58,6 +60,7 @@ def main() -> None:
         raise
     finally:
         _flush()
+        gc.freeze()  # or Python would search them all again as it exits
 
 
 def _flush() -> None:

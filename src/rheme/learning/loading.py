@@ -2,16 +2,19 @@
 
 from os import PathLike
 from pathlib import Path
+from pkgutil import resolve_name
 
 from rheme.errors import UsageError
-from rheme.learning.papers import Graph, Roles
-from rheme.scorers.essay.scorer import Essay
-from rheme.scorers.fast import Fast
 from rheme.scorers.scorer import Scorer
-from rheme.scorers.shipped import General
 
-_PAPERS: dict[str, type[Scorer]] = {"roles": Roles, "graph": Graph}
-SHIPPED_SCORERS: dict[str, type[Scorer]] = {"general": General, "essay": Essay, "fast": Fast, **_PAPERS}
+# By name, so that a start imports only the one that it uses.
+_PAPERS = {"roles": "rheme.learning.papers:Roles", "graph": "rheme.learning.papers:Graph"}
+SHIPPED_SCORERS = {
+    "general": "rheme.scorers.shipped:General",
+    "essay": "rheme.scorers.essay.scorer:Essay",
+    "fast": "rheme.scorers.fast:Fast",
+    **_PAPERS,
+}
 
 Model = str | PathLike[str] | Scorer
 
@@ -22,7 +25,8 @@ def load_scorer(model: Model) -> Scorer:
     # A user's own model of one of the papers may well have that name, and must not be passed over in silence.
     is_own = model in _PAPERS and Path(model, "model.json").is_file()
     if isinstance(model, str) and model in SHIPPED_SCORERS and not is_own:
-        return SHIPPED_SCORERS[model]()
+        scorer: Scorer = resolve_name(SHIPPED_SCORERS[model])()
+        return scorer
     if not Path(model).is_dir():
         shipped = ", ".join(SHIPPED_SCORERS)
         raise UsageError(f"there is no model {str(model)!r}; use {shipped}, or a folder that `rheme train` wrote")

@@ -113,7 +113,7 @@ class LinkCues:
         not see, and an answer may take up the words of its question.
         """
         chances = dict(zip(LINK_KINDS, layer(self.document, "links").T.astype(np.float64), strict=True))
-        if self.settings.sees_lists:
+        if self.settings.reads_form:
             free = np.array([role is Role.ITEM for role in self.roles])
         else:
             free = self.asides.copy()

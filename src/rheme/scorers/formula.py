@@ -1,40 +1,47 @@
-"""From the strengths of a text's links to its score."""
+"""From the odds of faults in a text's links to its score."""
 
 import json
-from dataclasses import asdict, dataclass
+import math
+from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 
 from rheme.analysis.networks import SHIPPED
 from rheme.scorers.cues import Values
-from rheme.scorers.weak_links import WEAK
+from rheme.scorers.weak_links import FAULTS, WEAK
 
 _FLOOR = 0.02  # one link that is surely broken must not outweigh everything else
-_MIDDLING, _ENOUGH = 0.6, 10
+_DOUBT, _EXCESS = 0.17, 1.5
+# Readers mind a hint of repetition most, and edited prose is full of small leaps.
+_HEED = np.array([{"repeat": 3, "gap": 0.2, "reference": 0.2, "connective": 0.2}.get(fault, 1) for fault in FAULTS])
+_MIDDLING, _ENOUGH = (0.6, 0.78), 10
 
 
 @dataclass(frozen=True)
 class Formula:
-    """value = exp(-steepness * mean(doubt + surcharge * excess)), where doubt = -ln(strength).
+    """The product of two factors: one for faint doubts all through a text, and one for the links that are weak.
 
-    The excess is the doubt beyond that at which a link is marked. So the score falls whenever a link weakens, falls
-    far for a sure fault, and does not move with length.
+    Both are means, so the score does not move with length, and both fall whenever the odds of any fault rise.
     """
 
-    steepness: float
-    surcharge: float
+    bias: float
+    slope: float
 
-    def value(self, strengths: Values) -> float:
-        return float(np.exp(-self.steepness * self.cost(strengths)))
+    def value(self, odds: Values) -> float:
+        """`odds` is [sentences, FAULTS]. The excess is the doubt beyond that at which a link is marked."""
+        doubts = -np.log(_FLOOR + (1 - _FLOOR) / (1 + odds.sum(axis=1)))
+        cost = _DOUBT * doubts + _EXCESS * np.maximum(doubts + np.log(WEAK), 0)
+        return logistic(self.bias - self.slope * faint_doubt(odds)) * math.exp(-cost.mean())
 
-    def cost(self, strengths: Values) -> float:
-        doubts = -np.log(_FLOOR + (1 - _FLOOR) * strengths)
-        return float((doubts + self.surcharge * np.maximum(doubts + np.log(WEAK), 0)).mean())
 
-    def save(self, path: Path) -> None:
-        path.write_text(json.dumps(asdict(self), indent=1) + "\n", encoding="utf-8")
+def faint_doubt(odds: Values) -> float:
+    return float(((odds / (1 + odds)) ** 0.25 @ _HEED).mean())
+
+
+def logistic(value: float) -> float:
+    """In a form that cannot overflow."""
+    return 0.5 + 0.5 * math.tanh(value / 2)
 
 
 @cache
@@ -42,6 +49,10 @@ def shipped_formula() -> Formula:
     return Formula(**json.loads((SHIPPED / "general.json").read_text(encoding="utf-8")))
 
 
-def ceiling(linked_words: int) -> float:
-    """The most that a text may score with so many words after its first sentence. Too few show nothing."""
-    return _MIDDLING + (1 - _MIDDLING) * min(1.0, linked_words / _ENOUGH)
+def ceiling(opening_words: int, linked_words: int) -> float:
+    """The most that a text may score with so many words in its first sentence, and after it. Too few show nothing.
+
+    A long sentence has clauses that hang together, so it gets nearer to a clear text than "Yes." does.
+    """
+    alone = np.interp(opening_words, (8, 25), _MIDDLING)
+    return float(np.interp(linked_words, (0, _ENOUGH), (alone, 1)))

@@ -48,7 +48,7 @@ class Reasons:
         ):
             kind = "repeat"
         if index == self.cues.opening:
-            if not self.cues.settings.sees_lists and not (self._stutter(index) or self._dangling(index)):
+            if not self.cues.settings.reads_form and not (self._stutter(index) or self._dangling(index)):
                 return None
             if kind not in ("garbled", "weak"):
                 return self._opening(index, kind)

@@ -44,7 +44,8 @@ class ShippedScorer(Scorer):
         links, judged = Links(cues), np.flatnonzero(~cues.titles)
         value, evidence = self.value(links)
         linked = judged if analysed.context and cues.settings.prompt else judged[1:]
-        score = round(value * ceiling(sum(len(cues.words[index]) for index in linked)), 4)
+        most = ceiling(len(cues.words[cues.opening]), sum(len(cues.words[index]) for index in linked))
+        score = round(value * most, 4)
         weak = links.weak() or links.marked([int(judged[links.strengths[judged].argmin()])] * (score < LOW))
         return Score(analysed.id, score, self.signature, weak, sentences=links.judged(), evidence=evidence)
 
@@ -60,6 +61,6 @@ class General(ShippedScorer):
 
     def value(self, links: Links) -> tuple[float, dict[str, float]]:
         judged = ~links.cues.titles
-        strengths = links.strengths[judged]
-        shares = (links.odds[judged] * strengths[:, None]).mean(axis=0).round(4).tolist()
-        return self.formula.value(strengths), {f"doubt.{k}": share for k, share in zip(KINDS, shares, strict=True)}
+        odds, strengths = links.odds[judged], links.strengths[judged]
+        shares = (odds * strengths[:, None]).mean(axis=0).round(4).tolist()
+        return self.formula.value(odds), {f"doubt.{k}": share for k, share in zip(KINDS, shares, strict=True)}

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from rheme.analysis.links.inputs import Role
 from rheme.document import LINK_KINDS, Document, JudgedSentence, Score, WeakLink
 from rheme.scorers.cues import LinkCues, Values
 
@@ -15,7 +16,8 @@ WEAK = 0.4
 FAULTS = LINK_KINDS[1:]
 KINDS = tuple("weak" if fault == "loose" else fault for fault in FAULTS)
 """What users are told of each fault. A loose sentence is fluent, and wanders in a way that has no name."""
-_TRUST_IN_ENDING = 0.02  # in a repeat there, since an ending should come back to the start
+_MOST_IN_ENDING = 0.2  # the odds of a repeat there, since an ending should come back to the start
+_TRUST_IN_STEPS = 0.5  # in their order, since half of those that the network learnt from were reordered
 _LEANING = [fault not in ("foreign", "garbled", "loose") for fault in FAULTS]
 
 
@@ -32,7 +34,9 @@ class Links:
         odds = np.stack([settings.trust.get(fault, 0) * cues.chances[fault] for fault in FAULTS], axis=1)
         odds /= np.maximum(cues.chances["follows"], 1e-4)[:, None]
         odds[cues.opening, _LEANING] *= settings.trust_at_opening
-        odds[cues.returns_to_opening, FAULTS.index("repeat")] *= _TRUST_IN_ENDING
+        odds[[role is Role.STEP for role in cues.roles], FAULTS.index("misplaced")] *= _TRUST_IN_STEPS
+        ending = cues.returns_to_opening, FAULTS.index("repeat")
+        odds[ending] *= _MOST_IN_ENDING / (10 + odds[ending])
         # A repeat in the same words is sure, however far back its source lies.
         echo, repeat = np.array([echo.share for echo in cues.echoes]), odds[:, FAULTS.index("repeat")]
         np.maximum(repeat, (echo / (1.01 - echo)) ** 3, out=repeat)
@@ -40,7 +44,7 @@ class Links:
             for index in np.flatnonzero(cues.chances["misplaced"] > cues.chances["follows"]).tolist():
                 if index != cues.opening and cues.better_place(index) is not None:
                     odds[index, FAULTS.index("misplaced")] *= settings.trust_in_better_place
-        odds[cues.titles if settings.sees_lists else cues.asides] = 0
+        odds[cues.titles if settings.reads_form else cues.asides] = 0
         return odds
 
     @cached_property

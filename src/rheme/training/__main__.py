@@ -39,12 +39,13 @@ def main(
             save_model(RECIPES[part](data), folder / part, with_networks=False)
         elif part == "essay":
             from rheme.training.formulas.essay import essay_weights
+            from rheme.training.formulas.samples import save_formula
 
-            essay_weights(data).save(folder / "essay.json")
+            save_formula(essay_weights(data), folder / "essay.json")
         elif part == "fast":
-            from rheme.training.formulas.fast import fast_weights
+            from rheme.training.formulas.fast import fit_fast
 
-            fast_weights(data).save(folder / "fast.json")
+            fit_fast(data, folder)
         else:
             from rheme.training.formulas.general import calibrate
 

@@ -5,13 +5,13 @@ from itertools import pairwise
 
 import pytest
 import torch
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from rheme.analysis.links.inputs import Role
 from rheme.training.links.batches import encoded, packed
 from rheme.training.links.corruptions import corrupted, flipped
-from rheme.training.links.examples import Example, draw_example, with_edits
+from rheme.training.links.examples import draw_example, with_edits
 from rheme.training.links.lessons import EVERYTHING
 from rheme.training.links.lines import SOUND, Line, labelled
 
@@ -64,22 +64,18 @@ def test_a_planted_edit_labels_its_own_line_and_a_deletion_the_next(link_corpus)
     assert [max(line.target, key=line.target.get) for line in deleted] == ["follows", "follows", "gap", "follows"]
 
 
-def test_places_are_taught_only_where_something_was_moved():
-    moved = [Line("", 3), Line("", None, origin=7), Line("", None), Line("", 4)]
-    assert Example(moved, True).places() == [3, 7, -1, 4]
-    assert Example([moved[0], moved[2], moved[3]], True).places() == [-1] * 3
-
-
 @given(seeds)
 def test_only_steps_that_were_moved_are_out_of_order(link_corpus, rng):
     numbered = rng.choice(link_corpus.lists)
     only = EVERYTHING._replace(planted=0, sources={"steps": 1})
     lines = draw_example(replace(link_corpus, lists=[numbered]), only, rng).lines
     written = [sentence for sentence, _ in numbered.lines]
-    shown = [line.sentence for line in lines if line.sentence in written and line.role is not Role.PROMPT]
-    if len(shown) == len(written) and all(line.role not in (Role.PROMPT, Role.RECALLED) for line in lines):
-        faulty = any((line.target or {}).get("misplaced") for line in lines)
-        assert faulty == (numbered.ordered and shown != written) or Role.ITEM in {line.role for line in lines}
+    roles = {line.role for line in lines}
+    assert Role.PROMPT not in roles  # it would be about some other text
+    assume(roles.isdisjoint((Role.RECALLED, Role.ITEM)))
+    shown = [line.sentence for line in lines if line.sentence in written]
+    assume(len(shown) == len(written))
+    assert any((line.target or {}).get("misplaced") for line in lines) == (numbered.ordered and shown != written)
 
 
 def test_a_flip_denies_or_undoes_a_denial():

@@ -20,8 +20,7 @@ from rheme.training.links.examples import draw_example
 from rheme.training.links.export import export_fast, export_links
 from rheme.training.links.fast_network import FastNetwork
 from rheme.training.links.lessons import ORDER
-from rheme.training.links.losses import OrderLoss
-from rheme.training.links.network import LinkNetwork, Verdicts
+from rheme.training.links.network import LinkNetwork
 from rheme.training.links.topics import FORM, TOPIC
 from rheme.training.rounding import STEPS, rounded
 
@@ -40,7 +39,7 @@ def toy_base(width=128):
 
 
 def verdicts(network, windows):
-    examples = [Encoded(w, [[0.0] * 10] * (n := w.homes.max() + 1), [-1] * n, [True] * n, [-1] * n) for w in windows]
+    examples = [Encoded(w, [[0.0] * 10] * (n := w.homes.max() + 1), [-1] * n, [True] * n) for w in windows]
     batch, places = packed(examples, 1)
     with torch.no_grad():
         if isinstance(network, FastNetwork):
@@ -88,24 +87,6 @@ def test_the_exported_encoder_has_no_operator_whose_last_bits_vary(tmp_path):
     operators = {node.op_type for node in onnx.load(tmp_path / "fused.onnx").graph.node}
     assert "Exp" in operators
     assert not [name for name in operators if "Softmax" in name or "Norm" in name]
-
-
-def test_the_order_loss_is_that_of_each_predecessor_and_each_pair_counted_by_hand():
-    torch.manual_seed(0)
-    places = [[5, -1, 2, 9], [1, 0]]
-    windows = [link_window([[7]] * len(own), [0] * len(own), None, ENDS) for own in places]
-    examples = [
-        Encoded(window, [[0.0] * 10] * len(own), [-1] * len(own), [True] * len(own), own)
-        for window, own in zip(windows, places, strict=True)
-    ]
-    batch, loss, vectors = packed(examples, 1)[0], OrderLoss(8), 9 * torch.randn(1, 32, 8)
-    centred = vectors[0] - torch.stack([vectors[0, own].mean(0) for own in [[0, 2, 3]] * 4 + [[4, 5]] * 28])
-    needs, offers, early, late = loss.views(torch.layer_norm(centred, [8])).chunk(4, 1)
-    pointed = [(0, [0, 2, 3], 2), (2, [0, 2, 3], 2), (3, [0, 2, 3], 0), (4, [4, 5], 5), (5, [4, 5], 5)]
-    pointing = [-(offers[among] @ needs[own] / 8).log_softmax(0)[among.index(to)] for own, among, to in pointed]
-    pairs = [(late[b] @ early[a] - late[a] @ early[b]) / 8 for a, b in ((2, 0), (2, 3), (0, 3), (5, 4))]
-    wanted = torch.stack(pointing).mean() - torch.stack(pairs).sigmoid().log().mean()
-    torch.testing.assert_close(loss(Verdicts(None, vectors, None), batch), wanted)
 
 
 def test_rounding_in_turn_keeps_the_grid_and_errs_less_than_plain_rounding():

@@ -33,8 +33,6 @@ class LinkSettings:
     most_sentences: int = 256
     reads_form: bool = False
     """Whether it reads letter case, closing stops, headings and each sentence's `Role`."""
-    judges_items: bool = False
-    """Whether list items are judged, and emoji passed over, even if it reads no form."""
     trust: Mapping[str, float] = field(default_factory=_FIRST_TRUST.copy)
     """What each fault's odds are scaled by, since some are false alarms far more often than others."""
     trust_at_opening: float = 1.0
@@ -47,10 +45,6 @@ class LinkSettings:
     """Whether it takes the pieces themselves, and not their vectors from the shared table."""
     fused: bool = False
     """Whether its graph is run as it stands, which starts sooner and is the same in every release of the runtime."""
-
-    @property
-    def sees_lists(self) -> bool:
-        return self.reads_form or self.judges_items
 
 
 class Role(IntEnum):
@@ -106,6 +100,8 @@ class Task(NamedTuple):
     """The number of each of its sentences in the text, or -1 for one of the prompt."""
     judged: int
     """How many of those, at the end, it answers for."""
+    likeness: NDArray[np.float32] | float
+    """[judged, shown]: their cosines, where any far sentence is shown, and otherwise 0."""
 
 
 def link_tasks(
@@ -140,5 +136,6 @@ def link_tasks(
         own = opening + len(lead) if first == 0 and opening < stop else None
         its_roles = [*[Role.PROMPT] * len(lead), *[Role.RECALLED] * len(far), *roles[first:stop]]
         window = link_window([*lead, *(sentences[index] for index in far), *near], its_roles, own, settings.ends)
-        yield Task(window, [*[-1] * len(lead), *far, *range(first, stop)], stop - start)
+        shown = [*[-1] * len(lead), *far, *range(first, stop)]
+        yield Task(window, shown, stop - start, recall.cosines(range(start, stop), shown) if recall and far else 0.0)
         start = stop

@@ -24,11 +24,12 @@ from rheme.text.spelling import typeset
 _LEFT_OUT = 40  # a blank of so many characters stands for code or a table
 _PROMPT_READ = 20_000, 2_000  # characters at its end: for its markup, and for its sentences
 _PROMPT_SENTENCES = 8
+_LIKENESS = 20  # the pointer alone prefers a near sentence to a recalled one
 
 
 def sentence_roles(document: Document, settings: LinkSettings) -> list[Role]:
     """After code or a table that a colon announced, a sentence may lean on what was left out: it counts as an item."""
-    if not settings.sees_lists:
+    if not settings.reads_form:
         return [Role.HEADING if title else Role.PROSE for title in find_titles(document)]
     sentences, items = document.sentences or [], document.items or []
     if not document.asides:
@@ -92,7 +93,7 @@ class LinkReader:
 
     def _judge(self, task: Task) -> tuple[Floats, Floats, list[int]]:
         """For the sentences that a window answers for: probabilities, vectors, and the sentences that they point at."""
-        window, shown, judged = task
+        window, shown, judged, likeness = task
         inputs: dict[str, np.ndarray] = {"marks": window.marks, "pooling": window.pooling()}
         inputs |= {"pieces": window.pieces} if self.settings.own_table else {"vectors": self._vectors(window.pieces)}
         inputs |= {"roles": window.roles} if self.settings.reads_form else {}
@@ -101,7 +102,7 @@ class LinkReader:
         if pointers:
             numbers = np.array(shown)
             earlier = (numbers >= 0) & (numbers < numbers[-judged:, None])
-            best = numbers[np.where(earlier, pointers[0], -np.inf).argmax(axis=1)]
+            best = numbers[np.where(earlier, pointers[0] + _LIKENESS * likeness, -np.inf).argmax(axis=1)]
             pointed = np.where(earlier.any(axis=1), best, -1).tolist()
         return softmax(logits), vectors, pointed
 
@@ -122,11 +123,10 @@ class LinkReader:
         return found
 
     def _pieces(self, sentence: str) -> list[int]:
-        sentence = blank_emoji(sentence) if self.settings.sees_lists else sentence
         if self.settings.reads_form:
-            spelt = standalone(sentence)
+            spelt = standalone(blank_emoji(sentence))
         else:  # a missing full stop is put in, so that it neither hides nor fakes a break
-            spelt = (standalone if self.settings.sees_lists else typeset)(sentence).lower()
+            spelt = typeset(sentence).lower()
             spelt += "." * (not spelt or spelt[-1].isalnum())
         return list(chain.from_iterable(map(self._split, spelt.split(" ")))) or [self.settings.ends[1]]
 

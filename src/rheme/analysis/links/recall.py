@@ -20,7 +20,8 @@ def subjects(sentences: Sequence[Sequence[int]], vectors_of: Callable[[Sequence[
     pieces, starts = np.concatenate(sentences), np.cumsum([0, *map(len, sentences[:-1])])
     weights = np.minimum(pieces.astype(np.float32) / _COMMON, 1) ** 2
     totals: Floats = np.add.reduceat(weights[:, None] * vectors_of(pieces.tolist()), starts)
-    return totals / (np.linalg.norm(totals, axis=1, keepdims=True) + np.float32(1e-9))
+    totals /= np.linalg.norm(totals, axis=1, keepdims=True) + 1e-9
+    return totals
 
 
 class Recall:
@@ -41,10 +42,8 @@ class Recall:
         new = self._sentences[len(self._vectors) : judged.stop]
         self._vectors += list(subjects(new, lambda pieces: self._vectors_of(pieces) - self._centre))
         candidates = self._candidates(judged, before)
-        window = np.array(self._vectors[before : judged.stop])
-        ours = window[judged.start - before :]
-        far = ours @ np.array([self._vectors[index] for index in candidates]).T
-        near = np.tril(ours @ window.T, judged.start - before - 1).max(axis=1, keepdims=True)
+        far, window = self.cosines(judged, candidates), self.cosines(judged, range(before, judged.stop))
+        near = np.tril(window, judged.start - before - 1).max(axis=1, keepdims=True)
         gains = np.where(far >= far.max(axis=1, keepdims=True) - _TIED, far - near, -np.inf).max(axis=0)
         chosen: list[int] = []
         for rank in np.argsort(-gains, kind="stable")[: 2 * MOST_RECALLED].tolist():
@@ -53,6 +52,12 @@ class Recall:
                 chosen.append(candidates[rank])
                 room -= size
         return sorted(chosen)
+
+    def cosines(self, these: Sequence[int], those: Sequence[int]) -> Floats:
+        """Of sentences up to the last that `most_like` has judged."""
+        rows, columns = (np.array([self._vectors[index] for index in each]) for each in (these, those))
+        found: Floats = rows @ columns.T
+        return found
 
     def _candidates(self, judged: range, before: int) -> list[int]:
         recent = max(0, before - _RECENT)

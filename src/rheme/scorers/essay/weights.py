@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -42,9 +42,6 @@ class EssayWeights:
     """On the link network's vector of the text."""
     cuts: list[float]
     """The least score of each band above the first."""
-
-    def save(self, path: Path) -> None:
-        path.write_text(json.dumps(asdict(self), indent=0) + "\n", encoding="utf-8")
 
 
 @cache

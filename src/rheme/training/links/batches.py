@@ -27,7 +27,6 @@ class Encoded(NamedTuple):
     others: list[int]
     judged: list[bool]
     """Whether a sentence has enough before it for a teacher's verdict to mean anything."""
-    places: list[int]
 
 
 class Batch(NamedTuple):
@@ -42,7 +41,6 @@ class Batch(NamedTuple):
     others: Tensor
     judged: Tensor
     sentence_windows: Tensor
-    places: Tensor
 
     def to(self, device: torch.device) -> "Batch":
         return Batch(*(part.to(device, non_blocking=True) for part in self))
@@ -72,7 +70,6 @@ def encoded(example: Example, tokenizer: Tokenizer, rng: random.Random | None = 
         ],
         example.others()[: len(lines)],
         judged,
-        example.places()[: len(lines)],
     )
 
 
@@ -83,10 +80,10 @@ def packed(
     by_piece = np.zeros((5, rows, length), dtype=np.int64)
     by_piece[3] = -1
     targets = np.zeros((rows, MOST_SENTENCES, len(LINK_KINDS)), dtype=np.float32)
-    by_sentence = np.zeros((4, rows, MOST_SENTENCES), dtype=np.int64)
-    by_sentence[[0, 3]] = -1
+    by_sentence = np.zeros((3, rows, MOST_SENTENCES), dtype=np.int64)
+    by_sentence[0] = -1
     used, places = np.zeros((2, rows), dtype=int), []
-    for number, (window, its_targets, others, judged, its_places) in enumerate(examples, 1):
+    for number, (window, its_targets, others, judged) in enumerate(examples, 1):
         fits = (used[0] + len(window.pieces) <= length) & (used[1] + len(judged) <= MOST_SENTENCES)
         if not fits.any():
             if not (misses := misses - 1):
@@ -99,7 +96,7 @@ def packed(
         sentences = slice(first, used[1, row])
         targets[row, sentences] = its_targets
         by_sentence[:, row, sentences] = np.array(
-            [[at + first * (at >= 0) for at in others], judged, numbers[: len(judged)], its_places]
+            [[at + first * (at >= 0) for at in others], judged, numbers[: len(judged)]]
         )
         places.append((row, sentences))
     return Batch(*map(torch.from_numpy, [*by_piece, targets, *by_sentence])), places

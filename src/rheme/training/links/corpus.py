@@ -28,6 +28,7 @@ _BOOST = {
     "assistant_models": 1.4, "wikipedia_openings": 1.2, "chekhov": 0.7, "speeches": 0.7, "answers_health": 0.7,
     "books_nonfiction": 0.6, "papers": 0.6,
 }  # fmt: skip
+_NEWS = ("news", "wikinews", "onestop")
 _OWN = Path(__file__).with_name("written")  # model-written where the network failed
 _BLOCK = 4000  # sentences, among which twins are sought
 _MARKER = re.compile(r"(?:(?P<HEADING>#+|(?=\*\*[^*]+\*\*$))|(?P<ITEM>[*\-•] )|(?P<STEP>\d+[.)] ))? *")
@@ -82,6 +83,7 @@ class Corpus:
     """For each text, the sentences that open one."""
     neighbours: list[range] = field(default_factory=list)
     """For each text, those of its source."""
+    news: list[int] = field(default_factory=list)
     cumulative: list[float] = field(default_factory=list)
     twins: list[NDArray[np.float32]] = field(default_factory=list)
     """For each sentence of each text: the text, place and cosine of the most similar one in another text."""
@@ -93,7 +95,9 @@ class Corpus:
     continuations: list[Continuation] = field(default_factory=list)
     lists: list[NumberedList] = field(default_factory=list)
 
-    def draw(self, rng: random.Random) -> int:
+    def draw(self, rng: random.Random, news: float = 0.0) -> int:
+        if news and self.news and rng.random() < news:
+            return rng.choice(self.news)
         return rng.choices(range(len(self.texts)), cum_weights=self.cumulative)[0]
 
     def add_source(self, texts: list[list[list[str]]], share: float) -> None:
@@ -125,6 +129,7 @@ def read_corpus(data: Path, split: str, tokenizer: Tokenizer, table: Tensor) -> 
             if len(texts := [text for text in found if sum(map(len, text)) >= 3]) > 1:
                 words = sum(s.count(" ") + 1 for text in texts for paragraph in text for s in paragraph)
                 corpus.add_source(texts, (words / 1e6) ** 0.8 * _BOOST.get(path.stem, 1))
+                corpus.news += corpus.neighbours[-1] if path.stem in _NEWS else ()
     corpus.questions = [
         (index, place)
         for index, text in enumerate(corpus.texts)

@@ -48,7 +48,7 @@ def corrupted(corpus: Corpus, index: int, opens: bool, lessons: Lessons, rng: ra
 
 def unrelated(corpus: Corpus, index: int, rng: random.Random) -> list[Line]:
     """Sentences that have nothing to do with each other. Openings stand alone best, so they are drawn most."""
-    near, openings = rng.random() < 0.5, rng.choice([0.2, 0.9])
+    near, openings = rng.random() < 0.75, rng.choice([0.2, 0.9])
     drawn = {rng.choice(corpus.neighbours[index]) if near else corpus.draw(rng) for _ in range(rng.randint(2, 9))}
     texts = [corpus.texts[number] for number in rng.sample(sorted(drawn), len(drawn))]
     first, *rest = [text[0] if rng.random() < openings else rng.choice(text) for text in texts]
@@ -77,6 +77,8 @@ def _reordered(order: str, span: range, total: int, paragraphs: list[int], rng: 
     count = len(span)
     if order == "shuffle":
         return rng.sample(range(span.start, min(total, span.start + rng.choice([count, count, 3 * count]))), count)
+    if order == "scatter":
+        return rng.sample(range(total), count)
     if order in ("blocks", "paragraphs"):
         cuts = [*span[:: rng.randint(2, 5)], span.stop] if order == "blocks" else [*paragraphs, total]
         blocks = [range(*ends) for ends in pairwise(cuts)]

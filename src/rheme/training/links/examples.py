@@ -9,7 +9,7 @@ from rheme.analysis.links.recall import MOST_RECALLED
 from rheme.text.damage import misspelt, same_connective
 from rheme.training.links.corpus import Corpus, Edit, NumberedList, Planted
 from rheme.training.links.corruptions import corrupted, unrelated
-from rheme.training.links.forms import as_letter, as_list, with_headings, with_prompt
+from rheme.training.links.forms import as_letter, as_list, courtesy, with_headings, with_prompt
 from rheme.training.links.lessons import Lessons
 from rheme.training.links.lines import SOUND, Line, excused, labelled, overlap, stretch
 
@@ -33,17 +33,11 @@ class Example(NamedTuple):
             sentences.index(line.other) if line.other in sentences[:at] else -1 for at, line in enumerate(self.lines)
         ]
 
-    def places(self) -> list[int]:
-        """For each line, its place in the original, or -1. All are -1 where nothing was moved."""
-        places = [line.origin if line.place is None else line.place for line in self.lines]
-        known = [place for place in places if place is not None]
-        return [-1 if place is None or known == sorted(known) else place for place in places]
-
 
 def draw_example(corpus: Corpus, lessons: Lessons, rng: random.Random) -> Example:
     sources = lessons.sources
     source = "planted" if rng.random() < lessons.planted else rng.choices(list(sources), list(sources.values()))[0]
-    index, opens = corpus.draw(rng), rng.random() < 0.6
+    index, opens = corpus.draw(rng, lessons.news), rng.random() < 0.6
     if source == "planted":
         chosen, opens = rng.choice(corpus.planted), True
         index = chosen.text
@@ -61,8 +55,12 @@ def draw_example(corpus: Corpus, lessons: Lessons, rng: random.Random) -> Exampl
         return Example(with_prompt([replace(line, target=SOUND) for line in answer], corpus, index, rng), True)
     elif source == "steps" and corpus.lists:
         lines, opens = _reordered_items(rng.choice(corpus.lists), rng), True
+    elif source == "alone":  # or a text of one sentence would always be one that was cut short
+        text = corpus.texts[index]
+        return Example([Line(rng.choice([text[0], text[0], min(text, key=len), courtesy(rng)]), 0, SOUND)], True)
     elif source == "unrelated":
-        lines = unrelated(corpus, index, rng)
+        # Or the plain style of the planted texts would pass for a sign that all is well.
+        lines = unrelated(corpus, rng.choice(corpus.planted).text if rng.random() < 0.6 else index, rng)
     else:
         lines = corrupted(corpus, index, opens, lessons, rng)
     return _in_some_form(labelled(lines, opens), opens, corpus, index, source, rng)
@@ -186,7 +184,7 @@ def _in_some_form(
     lines: list[Line], opens: bool, corpus: Corpus, index: int, source: str, rng: random.Random
 ) -> Example:
     text, chance = corpus.texts[index], rng.random() / (4 if source == "unrelated" else 1)
-    if opens and source != "unrelated" and rng.random() < 0.22:
+    if opens and source not in ("unrelated", "steps") and rng.random() < 0.22:
         lines = with_prompt(lines, corpus, index, rng)
     elif chance < 0.1 and not any(line.role for line in lines):
         lines = as_list(lines, rng) if chance < 0.06 else with_headings(lines, rng)

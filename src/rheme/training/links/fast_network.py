@@ -1,7 +1,6 @@
 """The network of `fast`: static vectors, soft counts of shared words, and two small convolutions.
 
-It has the link network's inputs and outputs, at under a hundredth of its arithmetic. It has no attention:
-with that, it judges a whole window at once, and the windows' bounds add more noise than order has signal.
+It has the link network's inputs and outputs, at under a hundredth of its arithmetic.
 """
 
 import torch
@@ -49,6 +48,7 @@ class FastNetwork(nn.Module):
         self.table = nn.Embedding.from_pretrained(table)
         self.signals = Signals(_PHRASE, 0.2)
         self.phrases = nn.Linear(TOPIC + 3 * FORM + 2 * _COUNTS + 1, _PHRASE)
+        self.deeper = nn.Linear(_PHRASE, _PHRASE)
         self.gather = nn.Linear(3 * _PHRASE, _SENTENCE)
         whole = 2 * _COUNTS + 2 + 2 * len(_PLACES)
         self.shared = nn.Sequential(nn.Linear(whole, _SENTENCE), nn.ReLU(), nn.Linear(_SENTENCE, _SENTENCE))
@@ -69,6 +69,7 @@ class FastNetwork(nn.Module):
         inside = None if windows is None else (marks > 0).float()[..., None]
         around = shifted(forms * 4, None if inside is None else inside[:, :-1].maximum(inside[:, 1:]))
         states = self.phrases(torch.cat([topics * 3, forms * 4, *around, evidence], -1)) + self.signals(marks, roles)
+        states = states + self.deeper(states.relu())
         subjects = functional.normalize(means @ topics, dim=-1)
         cosines = subjects @ subjects.transpose(1, 2)
         placed = places * cosines[..., None]

@@ -110,6 +110,10 @@ def as_letter(lines: list[Line], opens: bool, names_from: list[str], rng: random
     return [*(Line(text, None, SOUND) for text in before), *lines, *(Line(text, None, SOUND) for text in after)]
 
 
+def courtesy(rng: random.Random) -> str:
+    return rng.choice(_ASSENTS + _CLOSINGS)
+
+
 def with_prompt(lines: list[Line], corpus: Corpus, index: int, rng: random.Random) -> list[Line]:
     """The lines as an answer. One that starts on another subject than its prompt is foreign from its first line."""
     first, text = lines[0], corpus.texts[index]

@@ -1,14 +1,12 @@
 """What a link network is trained towards: the examples' labels, or a teacher's verdicts."""
 
-import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
 from rheme.document import LINK_KINDS
 from rheme.training.links.batches import Batch
 from rheme.training.links.network import Verdicts
 
-_VIEW = 64
 _POINTING = [LINK_KINDS.index(kind) for kind in ("repeat", "contradiction")]
 
 
@@ -26,33 +24,6 @@ def label_loss(verdicts: Verdicts, batch: Batch) -> Tensor:
     kinds = _mean(-(batch.targets * verdicts.logits.log_softmax(2)).sum(2), batch.targets.sum(2))
     pointed = _pointer_logs(verdicts, batch).gather(2, batch.others.clamp(min=0)[..., None])[..., 0]
     return kinds + 0.1 * _mean(-pointed, (batch.others >= 0) * (1 - batch.targets[..., LINK_KINDS.index("foreign")]))
-
-
-class OrderLoss(nn.Module):
-    """In a window that was reordered: which sentence came before each one, and which of each pair came first.
-
-    A shuffle gives a few bits for each sentence this way, and less than one as labels. These weights do not ship.
-    """
-
-    def __init__(self, width: int) -> None:
-        super().__init__()
-        self.views = nn.Sequential(nn.Linear(width, 512), nn.GELU(), nn.Linear(512, 4 * _VIEW))
-
-    def forward(self, verdicts: Verdicts, batch: Batch) -> Tensor:
-        places, windows, known = batch.places, batch.sentence_windows, batch.places >= 0
-        pairs = known[:, :, None] & known[:, None] & (windows[:, :, None] == windows[:, None])
-        # What a window's sentences have in common would drown what tells them apart.
-        vectors = verdicts.vectors.float()
-        vectors = vectors - pairs.float() @ vectors / pairs.sum(2, keepdim=True).clamp(min=1)
-        needs, offers, early, late = self.views(functional.layer_norm(vectors, vectors.shape[2:])).split(_VIEW, -1)
-        earlier = pairs & (places[:, None] < places[:, :, None])  # [rows, own, other]
-        # The first sentence points at itself.
-        own = torch.arange(places.shape[1], device=places.device)
-        before = torch.where(earlier.any(2), places[:, None].masked_fill(~earlier, -1).argmax(2), own)
-        logs = (needs @ offers.mT / _VIEW**0.5).masked_fill(~pairs, -1e4).log_softmax(2)
-        leads = late @ early.mT / _VIEW**0.5
-        pointing = _mean(-logs.gather(2, before[..., None])[..., 0], known)
-        return pointing + _mean(-functional.logsigmoid(leads - leads.mT), earlier)
 
 
 def student_loss(own: Verdicts, foretold: Tensor, taught: Verdicts, batch: Batch) -> Tensor:

@@ -43,7 +43,7 @@ class Signals(nn.Module):
 class Head(nn.Module):
     def __init__(self, width: int, hidden: int) -> None:
         super().__init__()
-        self.width, self.hidden = width, nn.Sequential(nn.Linear(width, hidden), nn.GELU())
+        self.hidden = nn.Sequential(nn.Linear(width, hidden), nn.GELU())
         self.kinds, self.pointer = nn.Linear(hidden, len(LINK_KINDS)), nn.Linear(hidden, 2 * _POINTER)
 
     def forward(self, vectors: Tensor) -> Verdicts:

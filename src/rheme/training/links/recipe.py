@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple, TypeVar, cast
+from typing import NamedTuple
 
 import torch
 from tokenizers import Tokenizer
@@ -26,12 +26,10 @@ from rheme.training.links.examples import draw_example
 from rheme.training.links.export import export_fast, export_links
 from rheme.training.links.fast_network import FastNetwork
 from rheme.training.links.lessons import BLATANT, EVERYTHING, MOSTLY_PROSE, ORDER, Lessons
-from rheme.training.links.losses import OrderLoss, label_loss, student_loss
+from rheme.training.links.losses import label_loss, student_loss
 from rheme.training.links.network import LinkNetwork, Verdicts
 from rheme.training.links.topics import static_vectors
 from rheme.training.loop import Network, Schedule, best_device, reduced_precision, train
-
-Judge = TypeVar("Judge", LinkNetwork, FastNetwork)
 
 
 class Stage(NamedTuple):
@@ -42,16 +40,14 @@ class Stage(NamedTuple):
     rate: float
     lessons: tuple[Lessons, Lessons]
     """Before the last third of the steps, and in it."""
-    order: float = 0.0
-    """The weight of `OrderLoss`."""
 
 
 DEPTH, FROZEN = 9, 2
 _STATIC_STEPS = 6000
 _LONG = ORDER._replace(planted=0.02), EVERYTHING._replace(planted=0.25)
 ALONE = Stage("links", 4000, 7, 208, 1.1e-4, (MOSTLY_PROSE, EVERYTHING))
-SHALLOW = Stage("shallow", 7000, 9, 224, 1.3e-4, (ORDER, EVERYTHING), order=0.3)
-FAST = Stage("fast", 16_000, 6, 256, 1.5e-3, (BLATANT, BLATANT))
+SHALLOW = Stage("shallow", 7800, 9, 224, 1.3e-4, (ORDER, EVERYTHING))
+FAST = Stage("fast", 24_000, 8, 224, 1.5e-3, (BLATANT, BLATANT))
 TEACHER = Stage("teacher", 5000, 64, WINDOW, 7e-5, _LONG)
 STUDENTS = Stage("students", 9000, 64, WINDOW, 2.5e-4, _LONG)
 
@@ -77,16 +73,11 @@ class Recipe:
     steps: int | None = None
     seed: int = 0
 
-    def from_labels(self, network: Judge, stage: Stage) -> Judge:
-        order = OrderLoss(network.head.width)
-
+    def from_labels(self, network: Network, stage: Stage) -> Network:
         def losses(batch: Batch) -> dict[str, Tensor]:
-            verdicts = _verdicts(network, batch)
-            found = {"labels": label_loss(verdicts, batch)}
-            return found | {"order": stage.order * order(verdicts, batch)} if stage.order else found
+            return {"labels": label_loss(_verdicts(network, batch), batch)}
 
-        rates = [*_rates(network, stage.rate), (list(order.parameters()), 6e-4)]
-        return cast(Judge, self._train(nn.ModuleList([network, order]), rates, losses, stage)[0])
+        return self._train(network, _rates(network, stage.rate), losses, stage)
 
     def from_teacher(self, students: Students, teacher: LinkNetwork, stage: Stage) -> Students:
         teacher.to(best_device()).eval().requires_grad_(False)
