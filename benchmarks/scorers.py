@@ -78,8 +78,8 @@ def damage_(data):
         rng = random.Random(0)
         copies = [damage.spoilt_copies(text, other, rng) for text, other in news for _ in range(draws)]
         wins([text for text, _ in news], copies, model)
-    starts = [f"{values(scored(text[:size] for text, _ in news)).mean():.3f}" for size in (5, 20)]
-    print_table(["Mean of the first 5 sentences", "Of the first 20"], [starts])
+    starts = [quartiles(values(scored(text[:size] for text, _ in news))) for size in (5, 20)]
+    print_table(["Quartiles of the first 5 sentences", "Of the first 20"], [starts])
 
 
 def nonsense(sentences, rng):

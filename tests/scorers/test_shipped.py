@@ -114,3 +114,4 @@ def test_an_answer_on_another_subject_than_its_prompt_is_marked():
     right, wrong = (rheme.score(text, context=f"What happened to {it}?") for it in ("the mill", "the Apollo rocket"))
     assert right.weak_links == ()
     assert [(link.start, link.kind) for link in wrong.weak_links] == [(0, "foreign")]
+    assert wrong.score < 0.3 < 0.8 < right.score

@@ -39,6 +39,11 @@ def faint_doubt(odds: Values) -> float:
     return float(((odds / (1 + odds)) ** 0.25 @ _HEED).mean())
 
 
+def on_subject(opening: Values) -> float:
+    """A factor from the odds of an answer's first sentence. An answer to some other prompt fails as a whole."""
+    return float(min(1, 1 / (WEAK * (1 + opening[FAULTS.index("foreign")]))))
+
+
 def logistic(value: float) -> float:
     """In a form that cannot overflow."""
     return 0.5 + 0.5 * math.tanh(value / 2)

@@ -8,7 +8,7 @@ from rheme.analysis.analyser import analyser, fingerprints
 from rheme.analysis.networks import SHIPPED
 from rheme.document import Document, Score
 from rheme.scorers.cues import LinkCues
-from rheme.scorers.formula import Formula, ceiling, shipped_formula
+from rheme.scorers.formula import Formula, ceiling, on_subject, shipped_formula
 from rheme.scorers.scorer import Band, Scorer
 from rheme.scorers.weak_links import KINDS, Links
 
@@ -43,7 +43,9 @@ class ShippedScorer(Scorer):
         cues = LinkCues(analysed)
         links, judged = Links(cues), np.flatnonzero(~cues.titles)
         value, evidence = self.value(links)
-        linked = judged if analysed.context and cues.settings.prompt else judged[1:]
+        linked = judged[1:]
+        if analysed.context and cues.settings.prompt:
+            linked, value = judged, value * on_subject(links.odds[cues.opening])
         most = ceiling(len(cues.words[cues.opening]), sum(len(cues.words[index]) for index in linked))
         score = round(value * most, 4)
         weak = links.weak() or links.marked([int(judged[links.strengths[judged].argmin()])] * (score < LOW))
