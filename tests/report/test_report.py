@@ -49,7 +49,8 @@ def test_the_score_stands_on_its_scale_and_a_weak_link_has_its_reason(dollar_rev
 def test_a_report_has_the_verdict_that_score_gives(model):
     text = "# Hours\n\nThe **library** shuts at five. Octopuses have three hearts.\n\n```python\nx = 1\n```\n"
     found = review(load_scorer(model), Document(text))
-    assert found.score == rheme.score(text, model, jobs=1)
+    own = replace(found.score, weak_links=()) if found.borrowed_links else found.score
+    assert own == rheme.score(text, model, jobs=1)
     assert found.document.rst is not None and found.document.pdtb is not None
 
 

@@ -16,7 +16,7 @@ WEAK = 0.4
 FAULTS = LINK_KINDS[1:]
 KINDS = tuple("weak" if fault == "loose" else fault for fault in FAULTS)
 """What users are told of each fault. A loose sentence is fluent, and wanders in a way that has no name."""
-_MOST_IN_ENDING = 0.2  # the odds of a repeat there, since an ending should come back to the start
+_UNMARKED = 0.2  # the most odds of a fault that its place excuses
 _TRUST_IN_STEPS = 0.5  # in their order, since half of those that the network learnt from were reordered
 _LEANING = [fault not in ("foreign", "garbled", "loose") for fault in FAULTS]
 
@@ -34,9 +34,11 @@ class Links:
         odds = np.stack([settings.trust.get(fault, 0) * cues.chances[fault] for fault in FAULTS], axis=1)
         odds /= np.maximum(cues.chances["follows"], 1e-4)[:, None]
         odds[cues.opening, _LEANING] *= settings.trust_at_opening
+        loose = cues.opening, FAULTS.index("loose")
+        odds[loose] = min(odds[loose], _UNMARKED)  # an opening has not wandered yet, whatever comes after it
         odds[[role is Role.STEP for role in cues.roles], FAULTS.index("misplaced")] *= _TRUST_IN_STEPS
-        ending = cues.returns_to_opening, FAULTS.index("repeat")
-        odds[ending] *= _MOST_IN_ENDING / (10 + odds[ending])
+        ending = cues.returns_to_opening, FAULTS.index("repeat")  # an ending should come back to the start
+        odds[ending] *= _UNMARKED / (10 + odds[ending])
         # A repeat in the same words is sure, however far back its source lies.
         echo, repeat = np.array([echo.share for echo in cues.echoes]), odds[:, FAULTS.index("repeat")]
         np.maximum(repeat, (echo / (1.01 - echo)) ** 3, out=repeat)
