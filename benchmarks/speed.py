@@ -39,7 +39,7 @@ def articles(data, count):
 
 def command(source, verb, *options):
     output = source.with_name("out.html" if verb == "report" else "out.jsonl")
-    return cost_of(RHEME, verb, source, "-o", output, *options)
+    return cost_of(RHEME, verb, source, "-o", output, "--force", *options)
 
 
 def through(door, model, source):
