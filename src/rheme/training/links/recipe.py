@@ -140,7 +140,8 @@ def make_links(data: Path, folder: Path, steps: int | None, seed: int, with_floa
     tokenizer, small, rng = base_tokenizer(), load_base(SMALL), random.Random(seed)
     gpu = best_device().type == "cuda"
     corpus, dev = (read_corpus(data, split, tokenizer, small.table.to(best_device())) for split in ("train", "dev"))
-    corpus.continuations = continuations(corpus, *((42, 1024) if gpu else (32, 96)), rng)
+    batches, size = (42, 1024) if gpu else (32, 96)
+    corpus.continuations = continuations(corpus, min(batches, steps or batches), size, rng)
     static = static_vectors(corpus, tokenizer, small.table, steps or _STATIC_STEPS, rng)
     recipe = Recipe(corpus, tokenizer, Checks(dev, data, tokenizer, None if gpu else 4), folder, steps, seed)
     if gpu:
