@@ -53,7 +53,7 @@ def boundary_doubts(starts: Indices, boundary: Floats) -> tuple[Floats, Floats]:
     """
     odds = np.exp(-np.abs(boundary) / _BOUNDARY_HEAT)
     doubts = odds / (1 + odds)
-    return np.append(doubts[starts[:-1]], 0), np.pad(np.maximum.reduceat(doubts * (boundary <= 0), starts[:-1]), 1)
+    return np.pad(doubts[starts[:-1]], (0, 1)), np.pad(np.maximum.reduceat(doubts * (boundary <= 0), starts[:-1]), 1)
 
 
 def sense_evidence(sense: Floats, related: Floats) -> Floats:

@@ -67,8 +67,12 @@ class Component:
                 yield doc.text
 
         quick = self._scorer is not None and self._scorer.quick and not self.parse
-        for score, parsed in on_cores(partial(_examine, self._scorer, self.parse), texts(), self.jobs, quick):
-            yield _annotated(waiting.popleft(), score, parsed)
+        for data, spans in on_cores(partial(_annotations, self._scorer, self.parse), texts(), self.jobs, quick):
+            doc = waiting.popleft()
+            doc.user_data.update(data)
+            for name, bounds in spans.items():
+                doc.spans[name] = [_span(doc, *each) for each in bounds]
+            yield doc
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         """A trained model is copied, so that the pipeline works without its first folder."""
@@ -111,14 +115,19 @@ def _examine(scorer: Scorer | None, parse: bool, text: str, threads: int) -> tup
     return score, parse_text(text, jobs=threads) if parse and text.strip() else None
 
 
-def _annotated(doc: Doc, score: Score | None, parsed: Document | None) -> Doc:
+def _annotations(
+    scorer: Scorer | None, parse: bool, text: str, threads: int
+) -> tuple[dict[str, str | None], dict[str, list[tuple[int, int]]]]:
+    """A doc's user data and spans, in plain types, since the process that takes them in also runs spaCy."""
     from rheme.formats.discourse.parse_file import parse_record
 
-    doc.user_data[_SCORE] = score and json.dumps(score.to_dict(sentences=True, evidence=True))
-    doc.user_data[_PARSE] = parsed and json.dumps(parse_record(parsed))
-    doc.spans["weak_links"] = [_span(doc, link.start, link.end) for link in (score.weak_links if score else ())]
-    doc.spans["edus"] = [_span(doc, *edu) for edu in (parsed and parsed.edus) or ()]
-    return doc
+    score, parsed = _examine(scorer, parse, text, threads)
+    data = {
+        _SCORE: json.dumps(score.to_dict(sentences=True, evidence=True)) if score else None,
+        _PARSE: json.dumps(parse_record(parsed)) if parsed else None,
+    }
+    weak = [(link.start, link.end) for link in (score.weak_links if score else ())]
+    return data, {"weak_links": weak, "edus": (parsed and parsed.edus) or []}
 
 
 def _span(doc: Doc, start: int, end: int) -> Span:
@@ -136,8 +145,8 @@ def _score(doc: Doc) -> Score | None:
 
 
 def _coherence(doc: Doc) -> float | None:
-    score = _score(doc)
-    return score.score if score else None
+    score: float | None = json.loads(doc.user_data.get(_SCORE) or "{}").get("score")
+    return score
 
 
 def _parse(doc: Doc) -> Document | None:
