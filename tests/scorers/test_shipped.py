@@ -100,6 +100,15 @@ def test_a_fault_is_tied_to_its_source_two_pages_back(essay):
     assert (link.end, link.other) == (len(text), (0, len(SOUND[2])))
 
 
+@pytest.mark.parametrize(
+    "text", ["Yeast gives off gas. The gas swells the dough.", "The pump failed. The cellar flooded."]
+)
+def test_faint_doubts_do_not_sink_two_plain_sentences(text):
+    result = rheme.score(text)
+    assert result.score > 0.5
+    assert result.weak_links == ()
+
+
 def test_an_ending_may_return_to_the_opening(essay):
     assert [link.kind for link in rheme.score(essay).weak_links] == ["foreign"]
 

@@ -28,11 +28,12 @@ class Formula:
     bias: float
     slope: float
 
-    def value(self, odds: Values) -> float:
+    def value(self, odds: Values, words: float = math.inf) -> float:
         """`odds` is [sentences, FAULTS]. The excess is the doubt beyond that at which a link is marked."""
         doubts = -np.log(_FLOOR + (1 - _FLOOR) / (1 + odds.sum(axis=1)))
         cost = _DOUBT * doubts + _EXCESS * np.maximum(doubts + np.log(WEAK), 0)
-        return logistic(self.bias - self.slope * faint_doubt(odds)) * math.exp(-cost.mean())
+        heeded = float(np.interp(words, (12, 24), (0.2, 1)))  # in a dozen words, faint doubts are mostly chance
+        return (1 - heeded * logistic(self.slope * faint_doubt(odds) - self.bias)) * math.exp(-cost.mean())
 
 
 def faint_doubt(odds: Values) -> float:

@@ -65,4 +65,5 @@ class General(ShippedScorer):
         judged = ~links.cues.titles
         odds, strengths = links.odds[judged], links.strengths[judged]
         shares = (odds * strengths[:, None]).mean(axis=0).round(4).tolist()
-        return self.formula.value(odds), {f"doubt.{k}": share for k, share in zip(KINDS, shares, strict=True)}
+        value = self.formula.value(odds, sum(map(len, links.cues.words)))
+        return value, {f"doubt.{k}": share for k, share in zip(KINDS, shares, strict=True)}
