@@ -6,6 +6,9 @@ import sys
 import sysconfig
 import tempfile
 from pathlib import Path
+from typing import Annotated
+
+import typer
 
 RHEME = str(Path(sysconfig.get_path("scripts"), "rheme"))
 
@@ -30,3 +33,13 @@ def print_table(header, rows):
         print("|", " | ".join(f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in row), "|")
     print()
     sys.stdout.flush()
+
+
+def run_parts(parts):
+    """The command line of a benchmark whose parts each take the data folder."""
+
+    def main(data: Path, names: Annotated[list[str] | None, typer.Argument(show_default="all")] = None):
+        for name in names or parts:
+            parts[name](data)
+
+    typer.run(main)

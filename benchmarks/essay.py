@@ -5,12 +5,9 @@ python benchmarks/essay.py DATA [ratings] [damage] [fluent] [feedback]
 
 import random
 from functools import cache
-from pathlib import Path
-from typing import Annotated
 
 import numpy as np
-import typer
-from corpus import print_table, through_command
+from corpus import print_table, run_parts, through_command
 from scipy.stats import rankdata, spearmanr
 
 from rheme import Document
@@ -117,11 +114,5 @@ def feedback(data, seed=1):
 
 PARTS = {"ratings": ratings, "damage": damage_, "fluent": fluent, "feedback": feedback}
 
-
-def main(data: Path, names: Annotated[list[str] | None, typer.Argument(show_default="all")] = None):
-    for name in names or PARTS:
-        PARTS[name](data)
-
-
 if __name__ == "__main__":
-    typer.run(main)
+    run_parts(PARTS)

@@ -6,12 +6,9 @@ python benchmarks/faults.py DATA [planted] [far] [flags] [readers]
 import random
 import re
 from collections import defaultdict
-from pathlib import Path
-from typing import Annotated
 
 import numpy as np
-import typer
-from corpus import print_table
+from corpus import print_table, run_parts
 from scorers import quartiles, scored, values
 
 from rheme.training import corpora
@@ -127,11 +124,5 @@ def readers(data):
 
 PARTS = {"planted": planted, "far": far, "flags": flags, "readers": readers}
 
-
-def main(data: Path, parts: Annotated[list[str] | None, typer.Argument(show_default="all")] = None):
-    for part in parts or PARTS:
-        PARTS[part](data)
-
-
 if __name__ == "__main__":
-    typer.run(main)
+    run_parts(PARTS)

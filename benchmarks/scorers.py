@@ -4,12 +4,9 @@ python benchmarks/scorers.py DATA [ratings] [judged] [damage] [forms]
 """
 
 import random
-from pathlib import Path
-from typing import Annotated
 
 import numpy as np
-import typer
-from corpus import print_table, through_command
+from corpus import print_table, run_parts, through_command
 from scipy.stats import spearmanr
 
 from rheme.text import damage
@@ -108,11 +105,5 @@ def forms(data):
 MODELS = ("general", "fast")
 PARTS = {"ratings": ratings, "judged": judged, "damage": damage_, "forms": forms}
 
-
-def main(data: Path, parts: Annotated[list[str] | None, typer.Argument(show_default="all")] = None):
-    for part in parts or PARTS:
-        PARTS[part](data)
-
-
 if __name__ == "__main__":
-    typer.run(main)
+    run_parts(PARTS)

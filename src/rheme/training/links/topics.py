@@ -1,7 +1,7 @@
 """Static piece vectors for `fast`. An encoder's own table says more of a word's grammar than of its subject."""
 
 import random
-from itertools import accumulate, chain
+from itertools import accumulate
 
 import numpy as np
 import torch
@@ -36,7 +36,7 @@ def static_vectors(corpus: Corpus, tokenizer: Tokenizer, table: Tensor, steps: i
                     found = tokenizer.encode_batch_fast(text, add_special_tokens=False)
                     known[index] = [np.array(each.ids or [0]) for each in found]
                 sentences += known[index][(start := rng.randint(0, len(text) - _RUN)) : start + _RUN]
-        starts = torch.tensor(list(chain([0], accumulate(map(len, sentences[:-1])))))
+        starts = torch.tensor([0, *accumulate(map(len, sentences[:-1]))])
         vectors = functional.normalize(bags(torch.from_numpy(np.concatenate(sentences)), starts))
         logs = (_SHARPNESS * vectors @ vectors.T).fill_diagonal_(-1e4).log_softmax(1)
         optimiser.param_groups[0]["lr"] = 0.006 * (1 - step / steps)
